@@ -1,0 +1,5 @@
+//! The `judge` binary.
+
+fn main() -> std::process::ExitCode {
+    bone_judge::main()
+}

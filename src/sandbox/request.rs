@@ -1,0 +1,151 @@
+//! What goes into a run, and the facts that come out.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::limits::Limits;
+use crate::units::ByteSize;
+
+/// How strongly programs are kept apart from the machine.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Isolation {
+    /// Linux namespaces and seccomp.
+    Namespaces,
+    /// Landlock and seccomp.
+    Landlock,
+    /// Limits alone.
+    None,
+}
+
+impl fmt::Display for Isolation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        })
+    }
+}
+
+/// Bytes for a program to read.
+#[derive(Debug, Clone, Copy)]
+pub enum Source<'a> {
+    File(&'a Path),
+    Bytes(&'a [u8]),
+}
+
+/// A file that the program finds in its working folder.
+#[derive(Debug, Clone, Copy)]
+pub struct StagedFile<'a> {
+    /// Relative, with no `..`. Missing folders are made.
+    pub name: &'a Path,
+    pub content: Source<'a>,
+    pub executable: bool,
+}
+
+/// A folder in the working folder that is made before the run and copied out after it.
+#[derive(Debug, Clone, Copy)]
+pub struct KeptFolder<'a> {
+    pub name: &'a Path,
+    /// An existing folder of the judge's. Only plain files and folders are copied into it.
+    pub into: &'a Path,
+}
+
+/// Whether a program may start other processes. Threads are always allowed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Processes {
+    Denied,
+    Allowed,
+}
+
+/// One command to run. Its working folder is an empty, capped scratch folder.
+#[derive(Clone, Copy)]
+pub struct RunRequest<'a> {
+    /// The first is an absolute path as the program sees it, or is relative to the working folder.
+    pub command: &'a [OsString],
+    /// Added to a small fixed environment (`PATH`, `HOME`, `TMPDIR`, `LANG`). `{scratch}` in a
+    /// value stands for the absolute path of a writable scratch folder.
+    pub environment: &'a [(String, String)],
+    /// Files and folders that are readable at their own paths, besides the system's.
+    pub toolchain: &'a [PathBuf],
+    /// A folder that is readable at [`super::Sandbox::program_folder_inside`].
+    pub program_folder: Option<&'a Path>,
+    pub files: &'a [StagedFile<'a>],
+    pub keep: Option<KeptFolder<'a>>,
+    pub stdin: Source<'a>,
+    pub limits: Limits,
+    /// How much the program may write to its scratch folder, on top of `files`.
+    pub scratch: ByteSize,
+    pub processes: Processes,
+    /// Whether standard error goes to standard output, and so counts against its limit.
+    pub merge_stderr: bool,
+    /// Asked every few milliseconds of a long run.
+    pub cancelled: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// How a process ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+/// A limit that a run went past.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Breach {
+    Time,
+    Wall,
+    Memory,
+    Output,
+}
+
+/// The start and the end of a stream that may be too long to keep.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Captured {
+    pub head: Vec<u8>,
+    /// How many bytes were dropped between `head` and `tail`.
+    pub omitted: u64,
+    pub tail: Vec<u8>,
+}
+
+/// The facts of a finished run.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RunOutcome {
+    pub exit: Exit,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// The part of `wall` spent ready to run but without a core, where it was measured.
+    pub waited_for_core: Duration,
+    pub peak_memory: ByteSize,
+    /// The limit that stopped the run, or that the final figures are past.
+    pub breach: Option<Breach>,
+    /// Whether the program tried to start a process and was refused.
+    pub denied_process: bool,
+    pub stderr: Captured,
+}
+
+/// Who wrote a piece of a dialogue.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Speaker {
+    Program,
+    Interactor,
+}
+
+/// The facts of a finished interaction.
+#[derive(Debug, Clone)]
+pub struct Dialogue {
+    pub program: RunOutcome,
+    pub interactor: RunOutcome,
+    /// Whether the interactor had read all that the program sent, and wanted more, after the
+    /// program ended. If not, what it decided rests on what the program really sent.
+    pub interactor_ran_dry: bool,
+    /// The last few KiB, in order.
+    pub ending: Vec<(Speaker, Vec<u8>)>,
+}
