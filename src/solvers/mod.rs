@@ -1,5 +1,7 @@
 //! Reference solvers that are part of the judge.
 
+mod tempter_of_the_bone;
+
 use std::io::{self, BufRead, Write};
 
 /// A solver that a spec names as `builtin:NAME`.
@@ -23,7 +25,8 @@ pub enum SolveError {
     Io(#[from] io::Error),
 }
 
-pub const SOLVERS: &[Solver] = &[];
+pub const SOLVERS: &[Solver] =
+    &[Solver { name: "tempter-of-the-bone", solve: tempter_of_the_bone::solve }];
 
 pub fn find(name: &str) -> Option<&'static Solver> {
     SOLVERS.iter().find(|solver| solver.name == name)
