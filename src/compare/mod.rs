@@ -1,9 +1,27 @@
 //! Compares an output with an answer, as streams, and explains the first difference.
+//!
+//! [`scan`] finds the verdict. Only a mismatch goes on: a [`scene`] of each text is put into words
+//! by [`message`] and into lines by [`diff`].
+
+mod bytes;
+mod decimal;
+mod diff;
+mod kattis;
+mod message;
+mod scan;
+mod scene;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod tolerance;
+mod window;
 
 use std::io::{self, Read};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use scan::Scan;
 
 /// Which differences in layout count.
 #[derive(
@@ -24,22 +42,33 @@ pub enum Mode {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub mode: Mode,
+    /// Take `A` to `Z` for `a` to `z`.
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
+    /// A fraction of the answer's value. A number passes if either tolerance holds.
     pub relative_tolerance: Option<f64>,
-    /// Follow the Kattis default validator where it differs from ours.
+    /// Follow the Kattis default validator where it differs from ours: errors are computed in
+    /// binary floating point, and wrong layout is a wrong answer.
     pub kattis: bool,
 }
 
 impl Comparison {
-    /// The Kattis default validator with these flags.
-    pub fn from_kattis_flags(_flags: &[String]) -> Result<Self, String> {
-        todo!()
-    }
-
     /// Reads both streams no further than the verdict and its explanation need.
-    pub fn compare(&self, _answer: impl Read, _output: impl Read) -> io::Result<Option<Mismatch>> {
-        todo!()
+    pub fn compare(
+        &self,
+        mut answer: impl Read,
+        mut output: impl Read,
+    ) -> io::Result<Option<Mismatch>> {
+        let mut scan = Scan::new(self, &mut answer, &mut output);
+        let Some(fault) = scan.find_fault()? else {
+            return Ok(None);
+        };
+        Ok(Some(Mismatch {
+            layout_only: fault.in_layout && !self.kattis,
+            message: message::describe(self, &fault),
+            answer_line: fault.answer.place.line,
+            diff: diff::excerpt(self, &fault, scan.measure()?),
+        }))
     }
 }
 

@@ -1,0 +1,66 @@
+//! Decides whether a number is close enough, as a person would with pencil and paper.
+//!
+//! Doubles alone would put 1.1 more than 0.1 away from 1, and take 2^53 + 1 for 2^53. So they
+//! decide only what is far from the bound, and the digits decide the rest.
+
+use super::Comparison;
+use super::decimal::{Decimal, Term};
+
+pub struct Tolerance {
+    absolute: Bound,
+    relative: Bound,
+    /// Let doubles decide everything, as the Kattis validator does.
+    binary: bool,
+}
+
+/// One of the two tolerances. An unset one is zero, which lets nothing pass that the other fails.
+struct Bound {
+    value: f64,
+    exact: Term,
+}
+
+impl Bound {
+    fn new(value: Option<f64>) -> Self {
+        let value = value.filter(|value| *value > 0.0).map_or(0.0, |value| value.min(f64::MAX));
+        Self { value, exact: Term::written_as(value).expect("a finite double is a decimal") }
+    }
+}
+
+impl Tolerance {
+    /// Nothing if numbers are to be compared as words.
+    pub fn of(rules: &Comparison) -> Option<Self> {
+        rules.absolute_tolerance.or(rules.relative_tolerance).map(|_| Self {
+            absolute: Bound::new(rules.absolute_tolerance),
+            relative: Bound::new(rules.relative_tolerance),
+            binary: rules.kattis,
+        })
+    }
+
+    /// Whether both tokens are numbers, and close enough.
+    pub fn accepts(&self, answer: &[u8], output: &[u8]) -> bool {
+        let (Some(answer), Some(output)) = (Decimal::parse(answer), Decimal::parse(output)) else {
+            return false;
+        };
+        let (error, bound) = self.error_and_bound(answer.value, output.value);
+        let rounding = (answer.value.abs() + output.value.abs() + bound) * (4.0 * f64::EPSILON);
+        let underflow = f64::MIN_POSITIVE * (1.0 + self.relative.value);
+        if self.binary || (error - bound).abs() > rounding + underflow {
+            return error <= bound;
+        }
+        self.accepts_digits(&answer, &output)
+    }
+
+    #[inline]
+    fn error_and_bound(&self, answer: f64, output: f64) -> (f64, f64) {
+        ((answer - output).abs(), self.absolute.value.max(self.relative.value * answer.abs()))
+    }
+
+    fn accepts_digits(&self, answer: &Decimal, output: &Decimal) -> bool {
+        let rises = Term::sum(output.minus(answer)).amount > 0;
+        let (low, high) = if rises { (answer, output) } else { (output, answer) };
+        let relative = self.relative.exact;
+        let relative = answer.times(if answer.negative { relative.negated() } else { relative });
+        Term::sum(low.minus(high).chain([self.absolute.exact])).amount >= 0
+            || Term::sum(low.minus(high).chain(relative)).amount >= 0
+    }
+}
