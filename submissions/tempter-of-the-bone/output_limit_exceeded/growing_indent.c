@@ -1,0 +1,35 @@
+// Indents each answer further than the last, until a long input passes the output limit.
+#include <stdio.h>
+#include <string.h>
+
+static char maze[7][7];
+static char spaces[100000];
+static int n, m, indent;
+
+static int walk(int r, int c, int left) {
+    if (r < 0 || r >= n || c < 0 || c >= m || maze[r][c] == 'X') return 0;
+    if (maze[r][c] == 'D') return left == 0;
+    if (left == 0) return 0;
+    maze[r][c] = 'X';
+    left--;
+    int found = walk(r - 1, c, left) || walk(r + 1, c, left) ||
+                walk(r, c - 1, left) || walk(r, c + 1, left);
+    maze[r][c] = '.';
+    return found;
+}
+
+int main(void) {
+    memset(spaces, ' ', sizeof spaces);
+    for (int t; scanf("%d %d %d", &n, &m, &t) == 3 && n != 0;) {
+        int start = 0, parity = t;
+        for (int i = 0; i < n * m; i++) {
+            char *cell = &maze[i / m][i % m];
+            scanf(" %c", cell);
+            if (*cell == 'S') start = i;
+            if (*cell == 'S' || *cell == 'D') parity += i / m + i % m;
+        }
+        if (indent < (int)sizeof spaces) indent += 50;
+        fwrite(spaces, 1, indent, stdout);
+        puts(parity % 2 == 0 && walk(start / m, start % m, t) ? "YES" : "NO");
+    }
+}
