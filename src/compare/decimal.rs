@@ -48,7 +48,6 @@ impl<'a> Decimal<'a> {
     }
 }
 
-#[inline]
 fn split_sign(text: &[u8]) -> (bool, &[u8]) {
     match text {
         [sign @ (b'-' | b'+'), rest @ ..] => (*sign == b'-', rest),
@@ -105,6 +104,13 @@ impl Term {
             sum = Self { amount: sum.amount + term.amount, power: term.power };
         }
         sum
+    }
+
+    /// A numerator and a denominator, if they fit.
+    pub fn fraction(self) -> Option<(u64, u64)> {
+        let amount = u64::try_from(self.amount).ok()?;
+        let scale = 10u64.checked_pow(self.power.unsigned_abs().try_into().ok()?)?;
+        Some(if self.power < 0 { (amount, scale) } else { (amount.checked_mul(scale)?, 1) })
     }
 
     /// The nearest double.

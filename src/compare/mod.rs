@@ -10,6 +10,8 @@ mod kattis;
 mod message;
 mod scan;
 mod scene;
+mod short;
+mod skim;
 mod stream;
 #[cfg(test)]
 mod tests;

@@ -2,11 +2,10 @@
 
 use std::io::{self, Read};
 
-use super::bytes::{
-    common_prefix, common_prefix_ignoring_case, is_blank, is_space, leading, trailing,
-};
+use super::bytes::{common_prefix_ignoring_case, is_blank, is_space, leading, trailing};
 use super::decimal::LONGEST_NUMBER;
 use super::scene::{Fault, Scene};
+use super::skim::skim;
 use super::stream::{Extent, Stream};
 use super::tolerance::Tolerance;
 use super::{Comparison, Mode};
@@ -96,8 +95,9 @@ impl<'a> Scan<'a> {
     }
 
     fn skim(&mut self) {
-        let same = common_prefix(self.answer.ahead(), self.output.ahead());
-        self.advance(same, same);
+        let (answer, output) = (self.answer.ahead(), self.output.ahead());
+        let [in_answer, in_output] = skim(answer, output, self.mode, self.tolerance.as_ref());
+        self.advance(in_answer, in_output);
     }
 
     fn advance(&mut self, in_answer: usize, in_output: usize) {

@@ -5,6 +5,7 @@
 
 use super::Comparison;
 use super::decimal::{Decimal, Term};
+use super::short::{POWERS_OF_TEN, Short};
 
 pub struct Tolerance {
     absolute: Bound,
@@ -17,12 +18,22 @@ pub struct Tolerance {
 struct Bound {
     value: f64,
     exact: Term,
+    /// A numerator and a denominator, or zero if they would be too large.
+    fraction: (u64, u64),
 }
 
 impl Bound {
     fn new(value: Option<f64>) -> Self {
         let value = value.filter(|value| *value > 0.0).map_or(0.0, |value| value.min(f64::MAX));
-        Self { value, exact: Term::written_as(value).expect("a finite double is a decimal") }
+        let exact = Term::written_as(value).expect("a finite double is a decimal");
+        Self { value, exact, fraction: exact.fraction().unwrap_or((0, 1)) }
+    }
+
+    /// Whether `error` is surely at most this bound times `scale`.
+    #[inline]
+    fn covers(&self, error: u64, scale: u64) -> bool {
+        let (numerator, denominator) = self.fraction;
+        u128::from(error) * u128::from(denominator) <= u128::from(numerator) * u128::from(scale)
     }
 }
 
@@ -48,6 +59,22 @@ impl Tolerance {
             return error <= bound;
         }
         self.accepts_digits(&answer, &output)
+    }
+
+    /// A quick [`Self::accepts`], whose no is only a doubt.
+    #[inline(always)]
+    pub fn surely_accepts(&self, answer: Short, output: Short) -> bool {
+        if self.binary {
+            let values = answer.value().zip(output.value());
+            let measured = values.map(|(answer, output)| self.error_and_bound(answer, output));
+            return measured.is_some_and(|(error, bound)| error <= bound);
+        }
+        let places = answer.places.max(output.places);
+        answer.units_at(places).zip(output.units_at(places)).is_some_and(|(answer, output)| {
+            let error = answer.abs_diff(output);
+            self.absolute.covers(error, POWERS_OF_TEN[places])
+                || self.relative.covers(error, answer.unsigned_abs())
+        })
     }
 
     #[inline]

@@ -68,6 +68,26 @@ fn any_texts() -> impl Strategy<Value = [String; 2]> {
     })
 }
 
+/// Columns of numbers of every length, which differ by about a tolerance of [`any_rules`].
+fn any_numbers() -> impl Strategy<Value = [String; 2]> {
+    let write = |billionths: i128, places: usize| {
+        let digits = format!("{:010}", billionths.abs());
+        let (whole, fraction) = digits.split_at(digits.len() - 9);
+        format!("{}{whole}.{}\n", if billionths < 0 { "-" } else { "" }, &fraction[..places])
+    };
+    let pair = (any::<i64>(), 0..64u32, 0..4usize, -1..=1i128, 0..40usize).prop_map(
+        move |(bits, shift, kind, nudge, places)| {
+            let answer = i128::from(bits >> shift) * 1000;
+            let error = [100_000_000, -1_000_000, answer / 10, -answer / 1000][kind] + nudge;
+            [write(answer, places.min(9)), write(answer + error, 9)]
+        },
+    );
+    prop::collection::vec(pair, 1..4).prop_map(|pairs| {
+        let column = |side: usize| pairs.iter().map(|pair| &*pair[side]).collect::<String>();
+        [0, 1].map(|side| format!("first\n{}last line\n", column(side)))
+    })
+}
+
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1010), failure_persistence: None, ..Config::default() }
 }
@@ -90,10 +110,18 @@ fn assert_agrees_with_plain(rules: Comparison, answer: &str, output: &str) {
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn the_verdict_is_the_plain_one(rules in any_rules(), [answer, output] in any_texts()) {
+        assert_agrees_with_plain(rules, &answer, &output);
+    }
+
+    #[test]
+    fn numbers_near_a_bound_get_the_plain_verdict(
+        rules in any_rules(),
+        [answer, output] in any_numbers(),
+    ) {
         assert_agrees_with_plain(rules, &answer, &output);
     }
 }
