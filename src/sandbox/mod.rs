@@ -1,11 +1,31 @@
 //! Runs one command under limits and in isolation, and reports the facts.
+//!
+//! The judge never starts a program itself. It asks a supervisor (`helper`), a small process that
+//! has set up the isolation once and then starts, watches and measures one run after another.
+//! The other modules here are the judge's side of that exchange.
 
+mod dialogue;
+mod failure;
+#[allow(unsafe_code)]
+mod helper;
+mod output;
+mod pool;
+mod protocol;
 mod request;
+mod run;
+mod staging;
+mod view;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use failure::{Doing, Failure};
+use output::Output;
+use pool::Pool;
 pub use request::*;
+use run::Run;
 
 /// How to set up a [`Sandbox`].
 #[derive(Debug, Clone)]
@@ -19,50 +39,99 @@ pub struct SandboxOptions {
 }
 
 /// A pool of long-lived supervisors, shared by all threads.
-pub struct Sandbox {}
+pub struct Sandbox {
+    pool: Pool,
+}
 
 impl Sandbox {
-    pub fn open(_options: SandboxOptions) -> Result<Self, SandboxError> {
-        todo!()
+    /// Finds the level of isolation by setting it up, and keeps that supervisor for the first run.
+    pub fn open(options: SandboxOptions) -> Result<Self, SandboxError> {
+        raise_open_file_limit()?;
+        let open = |level| Pool::open(&options, level).map(|pool| Self { pool });
+        if let Some(level) = options.isolation {
+            return open(level);
+        }
+        for level in [Isolation::Namespaces, Isolation::Landlock] {
+            match open(level) {
+                Err(SandboxError::Unavailable { .. }) => {}
+                opened => return opened,
+            }
+        }
+        open(Isolation::None)
     }
 
     pub fn isolation(&self) -> Isolation {
-        todo!()
+        self.pool.level()
     }
 
     /// What this level cannot promise for these hidden folders, in words for the user.
     pub fn warnings(&self) -> Vec<String> {
-        todo!()
+        if self.isolation() != Isolation::Landlock {
+            return Vec::new();
+        }
+        let warning = |(hidden, system): (PathBuf, PathBuf)| {
+            format!(
+                "{} lies inside {}, which Landlock must allow: programs can list the files there. \
+                 Move it elsewhere, or use namespaces",
+                hidden.display(),
+                system.display()
+            )
+        };
+        view::inside_system_folders(self.pool.hidden()).into_iter().map(warning).collect()
     }
 
     /// Where a program finds the folder given as [`RunRequest::program_folder`].
-    pub fn program_folder_inside(&self, _folder: &Path) -> PathBuf {
-        todo!()
+    pub fn program_folder_inside(&self, folder: &Path) -> PathBuf {
+        match self.isolation() {
+            Isolation::Namespaces => view::PROGRAM_FOLDER.into(),
+            _ => std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()),
+        }
     }
 
     /// Starts a run. `read_output` may read as much of its standard output as it likes; the rest
     /// is counted and dropped.
     pub fn run<T>(
         &self,
-        _request: &RunRequest<'_>,
-        _read_output: impl FnOnce(&mut dyn Read) -> T,
+        request: &RunRequest<'_>,
+        read_output: impl FnOnce(&mut dyn Read) -> T,
     ) -> Result<(RunOutcome, T), SandboxError> {
-        todo!()
+        let input = staging::input(request.stdin, self.isolation())?;
+        let mut output = Output::new(Run::start(&self.pool, request, input)?);
+        let value = read_output(&mut output);
+        Ok((output.finish()?, value))
     }
 
     /// Runs two programs, each reading what the other writes. Their `stdin` is not used.
     pub fn converse(
         &self,
-        _program: &RunRequest<'_>,
-        _interactor: &RunRequest<'_>,
-        _interactor_accepts: &dyn Fn(Exit) -> bool,
+        program: &RunRequest<'_>,
+        interactor: &RunRequest<'_>,
+        interactor_accepts: &dyn Fn(Exit) -> bool,
     ) -> Result<Dialogue, SandboxError> {
-        todo!()
+        dialogue::converse(&self.pool, program, interactor, interactor_accepts)
     }
 }
 
 /// If this process was started as a supervisor, serves as one and never returns.
-pub fn serve_if_helper() {}
+pub fn serve_if_helper() {
+    if std::env::args_os().nth(1).is_some_and(|word| word == protocol::HELPER_ARGUMENT) {
+        helper::main();
+    }
+}
+
+fn raise_open_file_limit() -> Result<(), Failure> {
+    /// Below this, runtimes fail to start in ways that look like the program's own crash.
+    const FEWEST_OPEN_FILES: u64 = 64;
+    let hard = getrlimit(Resource::Nofile).maximum;
+    if let Some(hard) = hard.filter(|&hard| hard < FEWEST_OPEN_FILES) {
+        let cause = format!(
+            "the open-file limit is {hard}; raise it to {FEWEST_OPEN_FILES} or more (`ulimit -n`)"
+        );
+        return Err(Failure::new("run programs", cause));
+    }
+    setrlimit(Resource::Nofile, Rlimit { current: hard, maximum: hard })
+        .doing("raise the open-file limit")
+}
 
 /// The judge's own failure to run something. It is never the program's fault.
 #[derive(Debug, thiserror::Error)]

@@ -1,0 +1,109 @@
+//! The `judge` binary run again, as two single-threaded processes.
+//!
+//! The supervisor starts and watches runs until the judge closes its socket. Its parent, the
+//! warden, only waits, so that whichever of the two is killed, the other clears up.
+
+mod calls;
+mod filter;
+mod folders;
+mod identity;
+mod mounts;
+mod procfs;
+mod rules;
+mod scratch;
+mod spawn;
+mod supervisor;
+mod sys;
+mod usage;
+mod watch;
+
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use rustix::process::{Pid, Signal, WaitOptions};
+
+use super::Isolation;
+use super::failure::{Doing, Failure};
+use super::protocol::{Channel, Reply, Request};
+use identity::Identity;
+use procfs::Procfs;
+use supervisor::Supervisor;
+
+pub fn main() -> ! {
+    sys::forget_inheritance();
+    let code = match take_socket() {
+        Ok(channel) => {
+            if let Err(failure) = split(&channel) {
+                // With the judge gone there is nobody left to tell.
+                channel.send(&Reply::Failed(failure), &[]).ok();
+            }
+            0
+        }
+        Err(_) => 1,
+    };
+    std::process::exit(code)
+}
+
+fn take_socket() -> io::Result<Channel> {
+    Ok(Channel(io::stdin().as_fd().try_clone_to_owned()?.into()))
+}
+
+/// Becomes the warden and the supervisor, and returns in each when its work is over.
+fn split(channel: &Channel) -> Result<(), Failure> {
+    let Request::Isolate(level) = channel.receive().doing("hear from the judge")?.0 else {
+        return Err(Failure::new("hear from the judge", "it named no level of isolation"));
+    };
+    let identity = Identity::current();
+    let with_namespaces = level == Isolation::Namespaces;
+    let home = if with_namespaces { None } else { Some(scratch::make_home()?) };
+    let (go, mut say_go) = io::pipe().doing("make a pipe")?;
+    rustix::process::set_child_subreaper(Some(Pid::INIT)).doing("adopt orphans")?;
+    let action = if with_namespaces { "create namespaces" } else { "start a supervisor" };
+    let result = match sys::fork(with_namespaces).doing(action) {
+        Ok(Some(supervisor)) => {
+            if with_namespaces {
+                identity.map_into(supervisor)?;
+            }
+            say_go.write_all(&[1]).doing("start a supervisor")?;
+            ward(channel, supervisor, level)
+        }
+        Ok(None) => {
+            drop(say_go);
+            supervise(channel, go, level, &identity, home.as_deref())
+        }
+        Err(failure) => Err(failure),
+    };
+    if let Some(home) = home {
+        scratch::remove(&home);
+    }
+    result
+}
+
+fn supervise(
+    channel: &Channel,
+    mut go: PipeReader,
+    level: Isolation,
+    identity: &Identity,
+    home: Option<&Path>,
+) -> Result<(), Failure> {
+    if go.read_exact(&mut [0]).is_err() {
+        // The warden failed, and has said why.
+        return Ok(());
+    }
+    drop(go);
+    Supervisor::serve(channel, level, identity, home)
+}
+
+fn ward(channel: &Channel, supervisor: Pid, level: Isolation) -> Result<(), Failure> {
+    let wait = |options| rustix::process::waitpid(Some(supervisor), options);
+    // A stopped supervisor enforces nothing, and the judge would wait for it for ever.
+    if wait(WaitOptions::UNTRACED).doing("wait")?.is_some_and(|(_, status)| status.stopped()) {
+        rustix::process::kill_process(supervisor, Signal::KILL).doing("end the supervisor")?;
+        wait(WaitOptions::empty()).doing("wait")?;
+    }
+    if level != Isolation::Namespaces {
+        watch::end_all(&mut Procfs::of_machine()?, |_| {})?;
+    }
+    channel.0.shutdown(std::net::Shutdown::Both).doing("close the socket")
+}

@@ -1,0 +1,194 @@
+//! The file system that programs see, with namespaces.
+//!
+//! The new root is mounted on top of the machine's and made this process's working folder. So
+//! here an absolute path is the machine's, read-only, and a relative one is the programs'. The
+//! absolute ones must be real paths, as a `..` that reached the root would cross over.
+
+use std::ffi::CStr;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use libc::{MOUNT_ATTR_NODEV, MOUNT_ATTR_NOSUID, MOUNT_ATTR_RDONLY};
+use rustix::fs::{CWD, FileType};
+use rustix::mount::{
+    self, FsMountFlags, FsOpenFlags, MountAttrFlags, MoveMountFlags, OpenTreeFlags, UnmountFlags,
+};
+
+use super::sys;
+use crate::sandbox::failure::{Doing, Failure};
+use crate::sandbox::protocol::Stage;
+use crate::sandbox::view::{Entry, PROGRAM_FOLDER, SCRATCH_FOLDER, View};
+
+/// Files about the machine, rather than its processes, that runtimes read.
+pub const MACHINE_FACTS: [&str; 2] = ["/proc/cpuinfo", "/proc/meminfo"];
+
+pub struct Root {
+    mount: OwnedFd,
+    has_proc: bool,
+}
+
+impl Root {
+    pub fn create() -> Result<Self, Failure> {
+        let private = libc::mount_attr { propagation: libc::MS_PRIVATE, ..set(MOUNT_ATTR_RDONLY) };
+        sys::change_mount(CWD, c"/", true, private).doing("make the machine's files read-only")?;
+        // The supervisor resets its peak memory there. Whatever is bound is made read-only anew.
+        let writable = libc::mount_attr { attr_clr: MOUNT_ATTR_RDONLY, ..set(0) };
+        sys::change_mount(CWD, c"/proc", false, writable).ok();
+        let mount = tmpfs(&[]).doing("mount a file system")?;
+        attach(&mount, Path::new("/")).doing("mount a file system")?;
+        rustix::process::fchdir(&mount).doing("enter the new root")?;
+        rustix::system::sethostname(b"judge").doing("set the host name")?;
+        for folder in ["/proc", "/dev", PROGRAM_FOLDER, SCRATCH_FOLDER] {
+            fs::create_dir_all(inside(folder)).doing("fill the new root")?;
+        }
+        // The kernel refuses where part of the machine's /proc is covered, as in a container.
+        let attributes = MountAttrFlags::MOUNT_ATTR_RDONLY | MountAttrFlags::MOUNT_ATTR_NOEXEC;
+        let proc = new_mount(c"proc", &[("hidepid", "ptraceable")], attributes);
+        let has_proc = proc.and_then(|proc| attach(&proc, inside("/proc"))).is_ok();
+        Ok(Self { mount, has_proc })
+    }
+
+    /// Whether the programs have a `/proc` of their own.
+    pub fn has_proc(&self) -> bool {
+        self.has_proc
+    }
+
+    pub fn show(&self, view: &View) -> Result<(), Failure> {
+        let mut masks = Vec::new();
+        for (path, entry) in view.entries() {
+            let target = inside(path);
+            match entry {
+                Entry::Shown => bind_anew(path, target),
+                Entry::Link(to) => make_parents(target).and_then(|()| symlink(to, target)),
+                Entry::Masked if path.is_dir() => tmpfs(&[]).and_then(|mask| {
+                    attach(&mask, target)?;
+                    masks.push(mask);
+                    Ok(())
+                }),
+                Entry::Masked => bind(Path::new("/dev/null"), target),
+            }
+            .doing_to("mount", path)?;
+        }
+        self.add_conveniences().doing("fill the new root")?;
+        for mount in masks.iter().chain([&self.mount]) {
+            sys::change_mount(mount, c"", false, set(MOUNT_ATTR_RDONLY))
+                .doing("make the new root read-only")?;
+        }
+        Ok(())
+    }
+
+    fn add_conveniences(&self) -> io::Result<()> {
+        symlink("/proc/self/fd", "dev/fd")?;
+        for (number, name) in ["stdin", "stdout", "stderr"].iter().enumerate() {
+            symlink(format!("/proc/self/fd/{number}"), format!("dev/{name}"))?;
+        }
+        // It is there already if a toolchain lies in it.
+        if !fs::exists("tmp")? {
+            symlink(SCRATCH_FOLDER, "tmp")?;
+        }
+        if !self.has_proc {
+            fs::create_dir("proc/self")?;
+            for path in MACHINE_FACTS.map(Path::new).into_iter().filter(|path| path.exists()) {
+                bind_anew(path, inside(path))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Mounts an empty scratch folder and the program's folder in place of the last ones.
+    pub fn prepare(&self, stage: &Stage) -> Result<PathBuf, Failure> {
+        let (program, scratch) = (inside(PROGRAM_FOLDER), inside(SCRATCH_FOLDER));
+        detach(program).and_then(|()| detach(scratch)).doing("clear the last run's files")?;
+        if let Some(folder) = stage.program_folder.as_deref().map(Path::new) {
+            bind(folder, program).doing_to("mount", folder)?;
+        }
+        // A size of zero would mean no limit.
+        let size = stage.capacity.bytes().max(1).to_string();
+        tmpfs(&[("size", &size), ("nr_inodes", &super::scratch::MOST_FILES.to_string())])
+            .and_then(|mount| attach(&mount, scratch))
+            .doing("mount a scratch folder")?;
+        for (name, path) in &stage.lent {
+            bind_anew(path.as_ref(), &scratch.join(name)).doing_to("mount", path.as_ref())?;
+        }
+        Ok(scratch.to_owned())
+    }
+}
+
+/// Opens a file through a mount of its own, so that neither its path nor a way to write shows.
+pub fn open_alone(path: &Path) -> Result<OwnedFd, Failure> {
+    let reopen = |tree: OwnedFd| File::open(format!("/proc/self/fd/{}", tree.as_raw_fd()));
+    read_only_clone(path).and_then(reopen).map(OwnedFd::from).doing_to("read", path)
+}
+
+/// Stands in for a whole `/proc` with the calling process's own folder, which is enough for
+/// `/dev/stdin` and for a runtime to find itself. It allocates nothing.
+pub fn show_own_process() -> io::Result<()> {
+    detach(Path::new("proc/self"))?;
+    bind(Path::new("/proc/self"), Path::new("proc/self"))
+}
+
+fn inside(path: &(impl AsRef<Path> + ?Sized)) -> &Path {
+    path.as_ref().strip_prefix("/").unwrap_or(path.as_ref())
+}
+
+fn set(attributes: u64) -> libc::mount_attr {
+    libc::mount_attr { attr_set: attributes, attr_clr: 0, propagation: 0, userns_fd: 0 }
+}
+
+fn tmpfs(options: &[(&str, &str)]) -> io::Result<OwnedFd> {
+    let options = [options, &[("mode", "755")]].concat();
+    new_mount(c"tmpfs", &options, MountAttrFlags::MOUNT_ATTR_NOATIME)
+}
+
+fn new_mount(kind: &CStr, options: &[(&str, &str)], more: MountAttrFlags) -> io::Result<OwnedFd> {
+    let context = mount::fsopen(kind, FsOpenFlags::FSOPEN_CLOEXEC)?;
+    for &(key, value) in options {
+        mount::fsconfig_set_string(&context, key, value)?;
+    }
+    mount::fsconfig_create(&context)?;
+    let attributes = more | MountAttrFlags::MOUNT_ATTR_NOSUID | MountAttrFlags::MOUNT_ATTR_NODEV;
+    Ok(mount::fsmount(&context, FsMountFlags::FSMOUNT_CLOEXEC, attributes)?)
+}
+
+fn read_only_clone(path: &Path) -> io::Result<OwnedFd> {
+    use OpenTreeFlags as Flags;
+    let flags = Flags::OPEN_TREE_CLONE | Flags::OPEN_TREE_CLOEXEC | Flags::AT_RECURSIVE;
+    let tree = mount::open_tree(CWD, path, flags)?;
+    let is_device = FileType::from_raw_mode(rustix::fs::fstat(&tree)?.st_mode).is_char_device();
+    let devices = if is_device { 0 } else { MOUNT_ATTR_NODEV };
+    sys::change_mount(&tree, c"", true, set(MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID | devices))?;
+    Ok(tree)
+}
+
+fn attach(mount: impl AsFd, target: &Path) -> io::Result<()> {
+    Ok(mount::move_mount(mount, c"", CWD, target, MoveMountFlags::MOVE_MOUNT_F_EMPTY_PATH)?)
+}
+
+fn detach(target: &Path) -> io::Result<()> {
+    match mount::unmount(target, UnmountFlags::DETACH) {
+        // Nothing was mounted there.
+        Err(rustix::io::Errno::INVAL) => Ok(()),
+        result => Ok(result?),
+    }
+}
+
+fn bind(source: &Path, target: &Path) -> io::Result<()> {
+    attach(read_only_clone(source)?, target)
+}
+
+fn bind_anew(source: &Path, target: &Path) -> io::Result<()> {
+    if source.is_dir() {
+        fs::create_dir_all(target)?;
+    } else {
+        make_parents(target)?;
+        File::create(target)?;
+    }
+    bind(source, target)
+}
+
+pub fn make_parents(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}

@@ -1,0 +1,186 @@
+//! Starts a run, sharing the supervisor's memory until `exec`, as `vfork` does.
+
+use std::convert::Infallible;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Resource, Rlimit};
+
+use super::mounts::{self, Root};
+use super::sys::{self, COOKIE, checked};
+use crate::sandbox::failure::{Doing, Failure};
+use crate::sandbox::protocol::Job;
+
+const STACK_SIZE: usize = 64 << 10;
+/// A file that the judge has just written stays busy while any of its threads starts a helper.
+const BUSY_FOR_AT_MOST: Duration = Duration::from_secs(10);
+
+/// Everything about a run's surroundings.
+pub struct Launch<'a> {
+    pub job: &'a Job,
+    /// Standard input, output and error.
+    pub streams: [BorrowedFd<'a>; 3],
+    /// The working folder, as the program sees it.
+    pub scratch: &'a Path,
+    pub root: Option<&'a Root>,
+    pub ruleset: Option<&'a OwnedFd>,
+    pub limits: &'a [(Resource, Rlimit)],
+}
+
+pub struct Child {
+    pub pid: i32,
+    pub pidfd: OwnedFd,
+    pub started: Instant,
+}
+
+pub enum SpawnError {
+    /// `execve` itself refused, with this number.
+    Exec(i32),
+    Setup(Failure),
+}
+
+impl From<Failure> for SpawnError {
+    fn from(failure: Failure) -> Self {
+        Self::Setup(failure)
+    }
+}
+
+/// What the child reads, and where it leaves the step that failed.
+struct Shared<'a> {
+    launch: &'a Launch<'a>,
+    scratch: &'a CStr,
+    arguments: &'a [*const c_char],
+    environment: &'a [*const c_char],
+    step: &'static str,
+    error: Option<io::Error>,
+}
+
+const EXECUTE: &str = "execute the program";
+
+pub fn spawn(launch: &Launch<'_>) -> Result<Child, SpawnError> {
+    let words = launch.job.command.iter().map(|word| word.as_encoded_bytes().to_vec());
+    let arguments = c_strings(words)?;
+    if arguments.is_empty() {
+        return Err(SpawnError::Exec(libc::ENOENT));
+    }
+    let environment = c_strings(environment(launch))?;
+    let scratch = CString::new(launch.scratch.as_os_str().as_encoded_bytes()).doing(EXECUTE)?;
+    let mut shared = Shared {
+        launch,
+        scratch: &scratch,
+        arguments: &pointers(&arguments),
+        environment: &pointers(&environment),
+        step: EXECUTE,
+        error: None,
+    };
+    let first_try = Instant::now();
+    loop {
+        let child = clone(&mut shared).doing("start a process")?;
+        let Some(error) = shared.error.take() else { return Ok(child) };
+        sys::reap(child.pid, 0).doing("wait for a process")?;
+        match error.raw_os_error() {
+            Some(libc::ETXTBSY) if first_try.elapsed() < BUSY_FOR_AT_MOST => {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM | libc::EAGAIN) | None => {
+                return Err(Failure::of(shared.step, error).into());
+            }
+            Some(errno) if shared.step == EXECUTE => return Err(SpawnError::Exec(errno)),
+            Some(_) => return Err(Failure::of(shared.step, error).into()),
+        }
+    }
+}
+
+fn environment(launch: &Launch<'_>) -> impl Iterator<Item = Vec<u8>> {
+    const FIXED: [(&str, &str); 4] = [
+        ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+        ("HOME", "{scratch}"),
+        ("TMPDIR", "{scratch}"),
+        ("LANG", "C.UTF-8"),
+    ];
+    let given = launch.job.environment.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let variables: std::collections::BTreeMap<_, _> = FIXED.into_iter().chain(given).collect();
+    let scratch = launch.scratch.as_os_str().as_encoded_bytes();
+    variables.into_iter().map(move |(name, value)| {
+        let pieces: Vec<_> = value.split("{scratch}").map(str::as_bytes).collect();
+        [name.as_bytes(), b"=", &pieces.join(scratch)].concat()
+    })
+}
+
+fn c_strings(words: impl Iterator<Item = Vec<u8>>) -> Result<Vec<CString>, SpawnError> {
+    words.map(CString::new).collect::<Result<_, _>>().map_err(|_| SpawnError::Exec(libc::EINVAL))
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
+}
+
+fn clone(shared: &mut Shared<'_>) -> io::Result<Child> {
+    let mut stack = Box::<[u128]>::new_uninit_slice(STACK_SIZE / size_of::<u128>());
+    let top: *mut MaybeUninit<u128> = stack.as_mut_ptr_range().end;
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    let (mut pidfd, cookie, started) = (-1, *COOKIE, Instant::now());
+    // SAFETY: this process has one thread, which is suspended until the child has executed or
+    // ended, so the child alone uses `shared` and the stack. These flags leave the last two
+    // arguments unused; which of them the filter sees depends on the architecture.
+    let pid = checked(unsafe {
+        libc::clone(
+            child,
+            top.cast(),
+            flags,
+            (&raw mut *shared).cast(),
+            &raw mut pidfd,
+            cookie,
+            cookie,
+        )
+    })?;
+    // SAFETY: `CLONE_PIDFD` has made this descriptor, and nothing else owns it.
+    Ok(Child { pid: pid as i32, pidfd: unsafe { OwnedFd::from_raw_fd(pidfd) }, started })
+}
+
+extern "C" fn child(shared: *mut c_void) -> c_int {
+    // SAFETY: `clone` passes a `Shared` that nothing else touches meanwhile.
+    let shared = unsafe { &mut *shared.cast::<Shared<'_>>() };
+    let Err(error) = enter(shared);
+    shared.error = Some(error);
+    127
+}
+
+fn enter(shared: &mut Shared<'_>) -> io::Result<Infallible> {
+    let launch = shared.launch;
+    shared.step = "set up the program's process";
+    let (option, signal) = (libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize);
+    // SAFETY: the call takes no pointers.
+    checked(unsafe { libc::syscall(libc::SYS_prctl, option, signal, 0usize, *COOKIE) })?;
+    rustix::process::setpgid(None, None)?;
+    rustix::stdio::dup2_stdin(launch.streams[0])?;
+    rustix::stdio::dup2_stdout(launch.streams[1])?;
+    rustix::stdio::dup2_stderr(launch.streams[2])?;
+    shared.step = "enter the sandbox";
+    if let Some(root) = launch.root {
+        if !root.has_proc() {
+            mounts::show_own_process()?;
+        }
+        rustix::process::chroot(c".")?;
+    }
+    rustix::process::chdir(shared.scratch)?;
+    if let Some(ruleset) = launch.ruleset {
+        // SAFETY: the call takes no pointers.
+        checked(unsafe {
+            libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
+        })?;
+    }
+    shared.step = "set the program's limits";
+    for &(resource, limit) in launch.limits {
+        rustix::process::setrlimit(resource, limit)?;
+    }
+    shared.step = EXECUTE;
+    let arguments = shared.arguments;
+    // SAFETY: both lists are C strings followed by a null, and there is at least one argument.
+    unsafe { libc::execve(arguments[0], arguments.as_ptr(), shared.environment.as_ptr()) };
+    Err(io::Error::last_os_error())
+}

@@ -1,0 +1,212 @@
+//! Sets up the isolation once, then serves the judge's requests in turn.
+
+use std::fs::File;
+use std::io::Write;
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+
+use rustix::fs::Mode;
+use rustix::process::{self, DumpableBehavior, Pid, Resource, Rlimit, Signal};
+
+use super::folders::Folders;
+use super::identity::Identity;
+use super::mounts::{self, Root};
+use super::procfs::Procfs;
+use super::scratch::Scratch;
+use super::spawn::{Launch, SpawnError, spawn};
+use super::usage::MOST_THREADS;
+use super::watch::{Surroundings, watch};
+use super::{filter, sys};
+use crate::limits::Limits;
+use crate::sandbox::failure::{Doing, Failure};
+use crate::sandbox::protocol::{Channel, Job, Reply, Request, Stage};
+use crate::sandbox::view::{SCRATCH_FOLDER, View};
+use crate::sandbox::{Isolation, Processes};
+
+const MOST_OPEN_FILES: u64 = 1024;
+/// A stack must be able to pass the memory limit, so that deep recursion breaches that limit.
+const STACK_BEYOND_LIMIT: u64 = 8 << 20;
+
+enum Files {
+    Mounted(Root),
+    Real(Folders),
+}
+
+pub struct Supervisor<'a> {
+    channel: &'a Channel,
+    level: Isolation,
+    processes: Processes,
+    files: Files,
+    procfs: Procfs,
+    /// Resets this process's peak memory when written to.
+    peak_reset: Option<File>,
+    listener: Option<OwnedFd>,
+    /// The scratch folder, and the Landlock ruleset that goes with it.
+    stage: Option<(Scratch, Option<OwnedFd>)>,
+    cores: u32,
+}
+
+impl<'a> Supervisor<'a> {
+    /// `home` holds the scratch folders, and is `None` with namespaces.
+    pub fn serve(
+        channel: &'a Channel,
+        level: Isolation,
+        identity: &Identity,
+        home: Option<&Path>,
+    ) -> Result<(), Failure> {
+        let mut supervisor = Self::set_up(channel, level, identity, home)?;
+        supervisor.reply(&Reply::Done)?;
+        while let Ok((request, files)) = channel.receive() {
+            match request {
+                Request::Confine(view, processes) => supervisor.confine(&view, processes)?,
+                Request::Prepare(stage) => supervisor.prepare(&stage)?,
+                Request::Run(job) => supervisor.run(&job, files)?,
+                // These crossed with the end of their run.
+                Request::Stop(_) | Request::Peek { .. } | Request::Isolate(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn set_up(
+        channel: &'a Channel,
+        level: Isolation,
+        identity: &Identity,
+        home: Option<&Path>,
+    ) -> Result<Self, Failure> {
+        process::setsid().doing("leave the terminal")?;
+        process::umask(Mode::from(0o022));
+        if level != Isolation::None {
+            filter::probe()?;
+            identity.assume()?;
+        }
+        let files = match home {
+            Some(home) => Files::Real(Folders::new(home, level == Isolation::Landlock)?),
+            None => Files::Mounted(Root::create()?),
+        };
+        let procfs = match &files {
+            Files::Mounted(root) if root.has_proc() => Procfs::open("proc")?,
+            _ => Procfs::of_machine()?,
+        };
+        let peak_reset = File::options().write(true).open("/proc/self/clear_refs").ok();
+        match files {
+            Files::Mounted(_) => process::set_parent_process_death_signal(Some(Signal::KILL)),
+            Files::Real(_) => process::set_child_subreaper(Some(Pid::INIT)),
+        }
+        .doing("take charge of runs")?;
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable).doing("hide from runs")?;
+        // With huge pages, touching one byte of a large array could count as 2 MiB.
+        rustix::thread::disable_transparent_huge_pages(true).ok();
+        let cores = rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count());
+        let (processes, listener, stage) = (Processes::Denied, None, None);
+        Ok(Self { channel, level, processes, files, procfs, peak_reset, listener, stage, cores })
+    }
+
+    fn reply(&self, reply: &Reply) -> Result<(), Failure> {
+        self.channel.send(reply, &[]).doing("answer the judge")
+    }
+
+    fn confine(&mut self, view: &View, processes: Processes) -> Result<(), Failure> {
+        match &mut self.files {
+            Files::Mounted(root) => root.show(view)?,
+            Files::Real(folders) => folders.show(view),
+        }
+        self.processes = processes;
+        if self.level != Isolation::None {
+            self.listener = filter::install(self.level, processes)?;
+        }
+        sys::shed_pages(&self.procfs.read("self/smaps").unwrap_or_default());
+        if let Some(mut reset) = self.peak_reset.take() {
+            // Without it, tiny programs only report a little more than they used.
+            reset.write_all(b"5").ok();
+        }
+        self.reply(&Reply::Done)
+    }
+
+    fn prepare(&mut self, stage: &Stage) -> Result<(), Failure> {
+        self.stage = None;
+        let (path, ruleset) = match &mut self.files {
+            Files::Mounted(root) => (root.prepare(stage)?, None),
+            Files::Real(folders) => folders.prepare(stage)?,
+        };
+        let (scratch, _) = self.stage.insert((Scratch::open(path, stage.capacity)?, ruleset));
+        self.channel.send(&Reply::Done, &[scratch.folder.as_fd()]).doing("answer the judge")
+    }
+
+    fn run(&mut self, job: &Job, mut streams: Vec<OwnedFd>) -> Result<(), Failure> {
+        if let Some(path) = &job.input {
+            streams.push(mounts::open_alone(path.as_ref())?);
+        }
+        let (Ok([stdout, stderr, stdin]), Some((scratch, ruleset))) =
+            (<[OwnedFd; 3]>::try_from(streams), &self.stage)
+        else {
+            return Err(Failure::new("start a run", "its files were not prepared"));
+        };
+        let root = match &self.files {
+            Files::Mounted(root) => Some(root),
+            Files::Real(_) => None,
+        };
+        let launch = Launch {
+            job,
+            streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
+            scratch: if root.is_some() { Path::new(SCRATCH_FOLDER) } else { &scratch.path },
+            root,
+            ruleset: ruleset.as_ref(),
+            limits: &self.resource_limits(job.limits, scratch),
+        };
+        let child = match spawn(&launch) {
+            Ok(child) => child,
+            Err(SpawnError::Exec(errno)) => return self.reply(&Reply::CannotExecute { errno }),
+            Err(SpawnError::Setup(failure)) => return Err(failure),
+        };
+        let input = rustix::fs::fstat(&stdin).doing("look at the program's input")?;
+        // A side of a dialogue may close its output early, and the other must see that.
+        let in_dialogue = rustix::fs::FileType::from_raw_mode(input.st_mode).is_fifo();
+        let stdout = (!in_dialogue).then_some(stdout);
+        let surroundings = Surroundings {
+            channel: self.channel,
+            listener: self.listener.as_ref(),
+            scratch,
+            input: (input.st_dev, input.st_ino),
+            output: stdout.as_ref(),
+            limits: job.limits,
+            cores: self.cores,
+            with_namespaces: root.is_some(),
+            many_processes: self.processes == Processes::Allowed || self.level == Isolation::None,
+        };
+        let report = watch(&child, &surroundings, &mut self.procfs)?;
+        self.reply(&Reply::Finished(report))
+    }
+
+    /// Time and memory are watched instead: a limit on address space refuses large untouched
+    /// arrays, and one on CPU time makes the program's own clock coarse.
+    fn resource_limits(&self, limits: Limits, scratch: &Scratch) -> Vec<(Resource, Rlimit)> {
+        let capped = |resource, wanted: u64| {
+            let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+            (resource, Rlimit { current: limit, maximum: limit })
+        };
+        let machine = rustix::system::sysinfo();
+        // It is also each thread's stack size, and the kernel refuses a mapping larger than memory.
+        let largest_stack = machine.totalram * u64::from(machine.mem_unit) / 2;
+        let stack = limits.memory.bytes().saturating_add(STACK_BEYOND_LIMIT).min(largest_stack);
+        // Programs often raise it themselves, which is harmless.
+        let maximum = process::getrlimit(Resource::Stack).maximum;
+        let mut all = vec![
+            (Resource::Stack, Rlimit { maximum, ..capped(Resource::Stack, stack).1 }),
+            capped(Resource::Core, 0),
+            capped(Resource::Nofile, MOST_OPEN_FILES),
+        ];
+        if self.level == Isolation::Namespaces {
+            all.push(capped(Resource::Nproc, MOST_THREADS));
+        } else {
+            // Here the user's other tasks count too, so this only backs up the watch.
+            all.push(capped(Resource::Nproc, u64::from(machine.procs) + 4 * MOST_THREADS));
+            all.push(capped(Resource::Fsize, scratch.capacity.bytes()));
+        }
+        if self.processes == Processes::Allowed {
+            // For a process that outlives both the supervisor and the warden.
+            all.push(capped(Resource::Cpu, limits.time.as_secs().saturating_add(2)));
+        }
+        all
+    }
+}

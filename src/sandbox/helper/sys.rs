@@ -1,0 +1,161 @@
+//! The system calls that rustix has no safe form of.
+
+use std::ffi::{CStr, c_long};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use rustix::process::Pid;
+use rustix::rand::{GetRandomFlags, getrandom};
+
+use crate::sandbox::Exit;
+use crate::units::ByteSize;
+
+/// A secret that lets the supervisor past the filter that it shares with its runs. It goes in an
+/// argument that the call does not use, and a run cannot read the supervisor's memory.
+pub static COOKIE: LazyLock<u64> = LazyLock::new(|| {
+    let mut bytes = [0; 8];
+    getrandom(&mut bytes, GetRandomFlags::empty()).expect("Linux has had getrandom since 3.17");
+    u64::from_ne_bytes(bytes)
+});
+
+/// The argument that holds the [`COOKIE`].
+pub const COOKIE_ARGUMENT: u32 = 3;
+
+pub fn checked(result: impl Into<c_long>) -> io::Result<c_long> {
+    match result.into() {
+        -1 => Err(io::Error::last_os_error()),
+        value => Ok(value),
+    }
+}
+
+/// Drops the descriptors, signal handlers and signal mask that came from the judge or from Rust's
+/// runtime. Runs would inherit them, and can send pid 1 any signal that it handles.
+pub fn forget_inheritance() {
+    let listed = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let open: Vec<i32> =
+        listed.filter_map(|file| file.file_name().to_str()?.parse().ok()).collect();
+    // SAFETY: this is the start of the process, so nothing owns a descriptor or needs a handler,
+    // and all zeros is an empty signal set.
+    unsafe {
+        for file in open.into_iter().filter(|&file| file > 2) {
+            libc::close(file);
+        }
+        for signal in 1..=libc::SIGRTMAX() {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        // A write past the size limit then fails, as it does on a full scratch folder.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
+    }
+}
+
+/// Gives the child's id in the parent, and `None` in the child.
+pub fn fork(with_namespaces: bool) -> io::Result<Option<Pid>> {
+    let namespaces = libc::CLONE_NEWUSER
+        | libc::CLONE_NEWNS
+        | libc::CLONE_NEWPID
+        | libc::CLONE_NEWNET
+        | libc::CLONE_NEWIPC
+        | libc::CLONE_NEWUTS;
+    let flags = c_long::from(libc::SIGCHLD | if with_namespaces { namespaces } else { 0 });
+    // SAFETY: with no new stack this is a plain fork, and the process has only one thread.
+    let child = checked(unsafe { libc::syscall(libc::SYS_clone, flags, 0usize, 0usize, 0usize) })?;
+    Ok(Pid::from_raw(child as i32))
+}
+
+/// Sends SIGKILL, with `target` as for `kill`. One that has gone already is no error.
+pub fn kill(target: i32) {
+    // SAFETY: the call takes no pointers.
+    unsafe { libc::syscall(libc::SYS_kill, target, libc::SIGKILL, 0usize, *COOKIE) };
+}
+
+pub fn chmod(path: &std::path::Path, mode: u32) -> io::Result<()> {
+    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?;
+    // SAFETY: the path is a C string that outlives the call.
+    let result =
+        unsafe { libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), mode, *COOKIE) };
+    checked(result).map(drop)
+}
+
+/// Sets `MOUNT_ATTR_*` flags on the mount at `path` in `folder`, or on `folder` if it is empty.
+pub fn change_mount(
+    folder: impl AsFd,
+    path: &CStr,
+    recursive: bool,
+    change: libc::mount_attr,
+) -> io::Result<()> {
+    let flags = libc::AT_EMPTY_PATH | if recursive { libc::AT_RECURSIVE } else { 0 };
+    let (folder, size) = (folder.as_fd().as_raw_fd(), size_of_val(&change));
+    // SAFETY: the path and the attributes outlive the call, and the size is theirs.
+    let result = unsafe {
+        libc::syscall(libc::SYS_mount_setattr, folder, path.as_ptr(), flags, &change, size)
+    };
+    checked(result).map(drop)
+}
+
+/// A child that has ended, with what it and the children that it waited for used.
+pub struct Reaped {
+    pub pid: i32,
+    pub exit: Exit,
+    pub cpu: Duration,
+    pub peak_memory: ByteSize,
+}
+
+/// Reaps `pid`, or any child for -1. `None` means that none has ended, with `WNOHANG`.
+pub fn reap(pid: i32, flags: i32) -> io::Result<Option<Reaped>> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to locals of the right types.
+    let pid = checked(unsafe { libc::wait4(pid, &mut status, flags | libc::__WALL, &mut usage) })?;
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let exit = match libc::WIFSIGNALED(status) {
+        true => Exit::Signal(libc::WTERMSIG(status)),
+        false => Exit::Code(libc::WEXITSTATUS(status)),
+    };
+    Ok((pid != 0).then(|| Reaped {
+        pid: pid as i32,
+        exit,
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        peak_memory: ByteSize::from_kib(usage.ru_maxrss as u64),
+    }))
+}
+
+/// The CPU time of all of a process's threads so far.
+pub fn cpu_time(pid: i32) -> Option<Duration> {
+    let mut clock = 0;
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: both pointers are to locals of the right types.
+    let read = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// Unmaps the pages of this process's code and constants that are in memory; they come back as
+/// they are used. The kernel counts a spawner's peak as the least that its child can report.
+pub fn shed_pages(smaps: &str) {
+    let mut range = None;
+    for line in smaps.lines() {
+        let mut words = line.split_ascii_whitespace();
+        match (words.next(), words.next()) {
+            (Some(span), Some(access)) if !span.ends_with(':') => {
+                let address = |text| usize::from_str_radix(text, 16).ok();
+                let from_file = access.starts_with("r-") && line.contains('/');
+                let ends = span.split_once('-').filter(|_| from_file);
+                range = ends.and_then(|(start, end)| address(start).zip(address(end)));
+            }
+            (Some("Anonymous:"), Some(size)) if size != "0" => range = None,
+            (Some("Swap:"), Some("0")) => {
+                if let Some((start, end)) = range {
+                    // SAFETY: the mapping is read-only and no page of it differs from its file.
+                    unsafe { libc::madvise(start as *mut _, end - start, libc::MADV_DONTNEED) };
+                }
+            }
+            _ => {}
+        }
+    }
+}

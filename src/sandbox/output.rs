@@ -1,0 +1,66 @@
+//! A run's standard output as a stream, which keeps the rest of the run moving as it is read.
+
+use std::io::{self, Read};
+
+use super::failure::Doing;
+use super::protocol::wait_for;
+use super::run::{PATIENCE, Run};
+use super::{RunOutcome, SandboxError};
+
+pub struct Output<'a> {
+    run: Run<'a>,
+    /// The reader sees only an early end; the caller gets this instead of the reader's result.
+    error: Option<SandboxError>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(run: Run<'a>) -> Self {
+        Self { run, error: None }
+    }
+
+    /// Drops the unread output and waits for the run to end.
+    pub fn finish(mut self) -> Result<RunOutcome, SandboxError> {
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        if !self.run.output_ended() {
+            let mut unread = vec![0; 64 << 10];
+            while self.next(&mut unread)? > 0 {}
+        }
+        while self.run.exit().is_none() {
+            self.wait()?;
+        }
+        self.run.finish()
+    }
+
+    fn next(&mut self, buffer: &mut [u8]) -> Result<usize, SandboxError> {
+        while !self.run.output_ended() {
+            if self.run.exit().is_some() || self.wait()? {
+                let count = self.run.read_stdout(buffer)?;
+                if count > 0 {
+                    return Ok(count);
+                }
+            }
+        }
+        Ok(0)
+    }
+
+    /// Waits a moment, and says whether there is output to read.
+    fn wait(&mut self) -> Result<bool, SandboxError> {
+        let ready = wait_for(self.run.sources(), PATIENCE).doing("wait for the program")?;
+        self.run.attend(ready)?;
+        Ok(ready[0])
+    }
+}
+
+impl Read for Output<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if buffer.is_empty() || self.error.is_some() {
+            return Ok(0);
+        }
+        Ok(self.next(buffer).unwrap_or_else(|error| {
+            self.error = Some(error);
+            0
+        }))
+    }
+}

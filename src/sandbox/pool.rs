@@ -1,0 +1,211 @@
+//! The judge's supervisors: starting them, lending them to runs, and ending them.
+
+use std::io::{self, ErrorKind};
+use std::net::Shutdown;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::failure::{Doing, Failure};
+use super::protocol::{Channel, HELPER_ARGUMENT, Reply, Request, Stage};
+use super::view::View;
+use super::{Isolation, Processes, RunRequest, SandboxError, SandboxOptions};
+
+/// A job may need a compiler, a program, a checker and a validator in turn.
+const IDLE_FOR_EACH_BUSY: usize = 4;
+
+pub struct Pool {
+    helper: PathBuf,
+    hidden: Vec<PathBuf>,
+    level: Isolation,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The most recently used is last.
+    idle: Vec<Supervisor>,
+    busy: usize,
+    most_busy: usize,
+}
+
+impl Pool {
+    pub fn open(options: &SandboxOptions, level: Isolation) -> Result<Self, SandboxError> {
+        let (helper, hidden) = (options.helper.clone(), options.hidden.clone());
+        let pool = Self { helper, hidden, level, state: Mutex::default() };
+        let first = Supervisor::start(&pool)?;
+        match first.receive()? {
+            (Reply::Failed(failure), _) if failure.is_shortage() || level == Isolation::None => {
+                return Err(failure.into());
+            }
+            (Reply::Failed(failure), _) => return Err(unavailable(level, failure)),
+            _ => pool.state().idle.push(first),
+        }
+        Ok(pool)
+    }
+
+    pub fn level(&self) -> Isolation {
+        self.level
+    }
+
+    pub fn hidden(&self) -> &[PathBuf] {
+        &self.hidden
+    }
+
+    /// A supervisor that shows what `request` needs.
+    pub fn lend(&self, request: &RunRequest<'_>) -> Result<Lease<'_>, Failure> {
+        let mut supervisor = match self.take_idle(request) {
+            Some(supervisor) => supervisor,
+            None => {
+                let supervisor = Supervisor::start(self)?;
+                supervisor.await_done()?;
+                supervisor
+            }
+        };
+        if supervisor.confinement.is_none() {
+            let view = View::new(request.toolchain, &self.hidden, request.processes);
+            supervisor.send(&Request::Confine(view, request.processes), &[])?;
+            supervisor.await_done()?;
+            supervisor.confinement = Some((request.toolchain.to_vec(), request.processes));
+        }
+        let mut state = self.state();
+        state.busy += 1;
+        state.most_busy = state.most_busy.max(state.busy);
+        Ok(Lease { supervisor, seat: Seat(self) })
+    }
+
+    fn take_idle(&self, request: &RunRequest<'_>) -> Option<Supervisor> {
+        let idle = &mut self.state().idle;
+        let fits = |supervisor: &Supervisor| {
+            supervisor.confinement.as_ref().is_none_or(|(toolchain, processes)| {
+                toolchain == request.toolchain && *processes == request.processes
+            })
+        };
+        // The one that this thread used last is likely to wake on this thread's core.
+        let thread = std::thread::current().id();
+        let own = idle.iter().rposition(|other| other.last_user == thread && fits(other));
+        let index = own.or_else(|| idle.iter().rposition(fits))?;
+        Some(idle.remove(index))
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        // All are told first, so that they end side by side.
+        self.state().idle.iter().for_each(Supervisor::dismiss);
+    }
+}
+
+fn unavailable(level: Isolation, failure: Failure) -> SandboxError {
+    let cure = match level {
+        Isolation::Namespaces => {
+            "It needs Linux 5.14 or later with user namespaces allowed: see the sysctls \
+             user.max_user_namespaces and kernel.apparmor_restrict_unprivileged_userns, and a \
+             container's seccomp profile. Or use `--isolation landlock`"
+        }
+        _ => {
+            "It needs Linux 5.19 or later with `landlock` in the `lsm=` boot setting, and a \
+             container must allow its system calls. Or use `--isolation namespaces`"
+        }
+    };
+    let cause = SandboxError::from(failure).to_string();
+    SandboxError::Unavailable { level, cause, cure: cure.to_owned() }
+}
+
+/// A supervisor in use. Dropping it, rather than giving it back, ends it and its run.
+pub struct Lease<'a> {
+    pub supervisor: Supervisor,
+    seat: Seat<'a>,
+}
+
+struct Seat<'a>(&'a Pool);
+
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        self.0.state().busy -= 1;
+    }
+}
+
+impl Lease<'_> {
+    pub fn give_back(mut self) {
+        self.supervisor.last_user = std::thread::current().id();
+        let mut state = self.seat.0.state();
+        state.idle.push(self.supervisor);
+        let crowded = state.idle.len() > IDLE_FOR_EACH_BUSY * (state.most_busy + 1);
+        let evicted = crowded.then(|| state.idle.remove(0));
+        drop(state);
+        drop(evicted);
+    }
+}
+
+pub struct Supervisor {
+    process: Child,
+    pub channel: Channel,
+    confinement: Option<(Vec<PathBuf>, Processes)>,
+    last_user: std::thread::ThreadId,
+    /// What it has ready, untouched, and the inode of that program folder.
+    pub prepared: Option<(Stage, Option<u64>)>,
+}
+
+impl Supervisor {
+    fn start(pool: &Pool) -> Result<Self, Failure> {
+        let (ours, theirs) = UnixStream::pair().doing("start the sandbox's helper")?;
+        let channel = Channel(ours);
+        channel.send(&Request::Isolate(pool.level), &[]).map_err(lost)?;
+        let process = Command::new(&pool.helper)
+            .arg(HELPER_ARGUMENT)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Out of reach of the terminal's Ctrl-C, which is the judge's to handle.
+            .process_group(0)
+            .spawn()
+            .doing_to("start the sandbox's helper", &pool.helper)?;
+        let last_user = std::thread::current().id();
+        Ok(Self { process, channel, confinement: None, last_user, prepared: None })
+    }
+
+    pub fn send(&self, request: &Request, files: &[BorrowedFd<'_>]) -> Result<(), Failure> {
+        self.channel.send(request, files).map_err(lost)
+    }
+
+    pub fn receive(&self) -> Result<(Reply, Vec<OwnedFd>), Failure> {
+        self.channel.receive().map_err(lost)
+    }
+
+    pub fn await_done(&self) -> Result<Vec<OwnedFd>, Failure> {
+        match self.receive()? {
+            (Reply::Failed(failure), _) => Err(failure),
+            (_, files) => Ok(files),
+        }
+    }
+
+    fn dismiss(&self) {
+        // This fails only if it has gone already.
+        self.channel.0.shutdown(Shutdown::Both).ok();
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        self.dismiss();
+        self.process.wait().ok();
+    }
+}
+
+fn lost(error: io::Error) -> Failure {
+    const ACTION: &str = "reach the sandbox's helper";
+    match error.kind() {
+        ErrorKind::UnexpectedEof | ErrorKind::BrokenPipe | ErrorKind::ConnectionReset => {
+            Failure::new(ACTION, "it died; was it killed, or is the machine out of memory?")
+        }
+        _ => Failure::of(ACTION, error),
+    }
+}

@@ -1,0 +1,174 @@
+//! What the judge and a supervisor say to each other, and the socket that carries it.
+//!
+//! Paths travel as `OsString`, since serde refuses a `PathBuf` that is not UTF-8.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, ReturnFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, send, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::failure::Failure;
+use super::view::View;
+use super::{Breach, Exit, Isolation, Processes};
+use crate::limits::Limits;
+use crate::units::ByteSize;
+
+/// The first argument that makes the `judge` binary a supervisor.
+pub const HELPER_ARGUMENT: &str = "__supervise";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// The first message.
+    Isolate(Isolation),
+    /// The second message: what all of this supervisor's runs may see and do.
+    Confine(View, Processes),
+    /// Asks for an empty scratch folder, which comes with the reply.
+    Prepare(Stage),
+    /// Comes with standard output, standard error and, unless the job names a file, standard input.
+    Run(Job),
+    /// Ends the run in progress, if there is one.
+    Stop(Option<Breach>),
+    /// Asks what the run in progress is doing, and takes `excused` off its wall clock.
+    Peek { excused: Duration },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    Done,
+    Activity(Activity),
+    Finished(Report),
+    CannotExecute { errno: i32 },
+    Failed(Failure),
+}
+
+/// The files around a run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stage {
+    pub program_folder: Option<OsString>,
+    /// How much the scratch folder may hold.
+    pub capacity: ByteSize,
+    /// Files to show in the scratch folder without copying them: the name there, and the real path.
+    pub lent: Vec<(OsString, OsString)>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub command: Vec<OsString>,
+    pub environment: Vec<(String, String)>,
+    /// The real path of a file to open, read-only, as standard input.
+    pub input: Option<OsString>,
+    pub limits: Limits,
+}
+
+/// What a run is doing at one instant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Activity {
+    /// Computing, or sleeping of its own accord.
+    Working,
+    /// Blocked in a read of its standard input.
+    Reading,
+    /// Blocked in `poll` or the like, which may or may not be for its standard input.
+    Polling,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub exit: Exit,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub waited_for_core: Duration,
+    pub peak_memory: ByteSize,
+    pub breach: Option<Breach>,
+    pub denied_process: bool,
+    /// Whether the scratch folder is as it was made, and so can serve the next run.
+    pub scratch_untouched: bool,
+}
+
+const MOST_DESCRIPTORS: usize = 3;
+const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS));
+
+/// Messages with their lengths in front, and file descriptors beside them.
+pub struct Channel(pub UnixStream);
+
+impl Channel {
+    pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd<'_>]) -> io::Result<()> {
+        let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
+        let length = u32::try_from(frame.len() - 4).map_err(io::Error::other)?;
+        frame[..4].copy_from_slice(&length.to_ne_bytes());
+        let mut space = [MaybeUninit::uninit(); ANCILLARY_SPACE];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        if !files.is_empty() {
+            ancillary.push(SendAncillaryMessage::ScmRights(files));
+        }
+        let flags = SendFlags::NOSIGNAL;
+        let mut sent =
+            retry_on_intr(|| sendmsg(self, &[IoSlice::new(&frame)], &mut ancillary, flags))?;
+        while sent < frame.len() {
+            sent += retry_on_intr(|| send(self, &frame[sent..], flags))?;
+        }
+        Ok(())
+    }
+
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut length = [0; 4];
+        let mut space = [MaybeUninit::uninit(); ANCILLARY_SPACE];
+        let mut ancillary = RecvAncillaryBuffer::new(&mut space);
+        let flags = RecvFlags::CMSG_CLOEXEC;
+        let received = retry_on_intr(|| {
+            recvmsg(self, &mut [IoSliceMut::new(&mut length)], &mut ancillary, flags)
+        })?;
+        let mut files = Vec::new();
+        for message in ancillary.drain() {
+            if let RecvAncillaryMessage::ScmRights(rights) = message {
+                files.extend(rights);
+            }
+        }
+        if received.flags.contains(ReturnFlags::CTRUNC) {
+            return Err(Errno::MFILE.into());
+        }
+        (&self.0).read_exact(&mut length[received.bytes..])?;
+        let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+        (&self.0).read_exact(&mut body)?;
+        Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, files))
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+/// Waits at most `timeout` for any of the files that are present, and says which are ready.
+pub fn wait_for<const N: usize>(
+    files: [Option<(BorrowedFd<'_>, PollFlags)>; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
+    let present = files.iter().flatten();
+    let mut polled: Vec<_> = present.map(|&(fd, on)| PollFd::from_borrowed_fd(fd, on)).collect();
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
+    let mut ready = polled.iter().map(|file| !file.revents().is_empty());
+    Ok(files.map(|file| file.is_some() && ready.next() == Some(true)))
+}
+
+/// An argument for [`wait_for`].
+pub fn readable(file: &impl AsFd) -> Option<(BorrowedFd<'_>, PollFlags)> {
+    Some((file.as_fd(), PollFlags::IN))
+}
+
+/// An argument for [`wait_for`].
+pub fn writable(file: &impl AsFd) -> Option<(BorrowedFd<'_>, PollFlags)> {
+    Some((file.as_fd(), PollFlags::OUT))
+}

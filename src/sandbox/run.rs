@@ -1,0 +1,242 @@
+//! The judge's end of one run in progress.
+
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::event::PollFlags;
+use rustix::fs::OFlags;
+
+use super::failure::{Doing, Failure};
+use super::pool::{Lease, Pool};
+use super::protocol::{Activity, Job, Reply, Report, Request, readable};
+use super::staging::{self, Input};
+use super::{Breach, Captured, Exit, RunOutcome, RunRequest, SandboxError};
+use crate::units::ByteSize;
+
+/// How often a quiet run is checked for cancellation.
+pub const PATIENCE: Duration = Duration::from_millis(10);
+/// How much of each end of standard error is kept.
+const KEPT_STDERR: usize = 4 << 10;
+const DEFAULT_PIPE: u64 = 64 << 10;
+const LARGE_PIPE: usize = 1 << 20;
+
+/// Which of a run's standard output, standard error and supervisor have something to say.
+pub type Ready = [bool; 3];
+
+pub struct Run<'a> {
+    request: &'a RunRequest<'a>,
+    lease: Lease<'a>,
+    /// The scratch folder and its capacity, if it was made for this run.
+    scratch: Option<(OwnedFd, ByteSize)>,
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
+    captured: Captured,
+    written: u64,
+    report: Option<Report>,
+}
+
+impl<'a> Run<'a> {
+    pub fn start(
+        pool: &'a Pool,
+        request: &'a RunRequest<'a>,
+        input: Input,
+    ) -> Result<Self, SandboxError> {
+        if (request.cancelled)() {
+            return Err(SandboxError::Cancelled);
+        }
+        let mut lease = pool.lend(request)?;
+        let scratch = prepare(pool, &mut lease, request)?;
+        let (stdout, stdout_end) = output_pipe()?;
+        let stderr = if request.merge_stderr { None } else { Some(output_pipe()?) };
+        let stderr_end = stderr.as_ref().map_or(&stdout_end, |(_, end)| end);
+        let mut files = vec![stdout_end.as_fd(), stderr_end.as_fd()];
+        let mut job = Job {
+            command: request.command.to_vec(),
+            environment: request.environment.to_vec(),
+            input: None,
+            limits: request.limits,
+        };
+        match &input {
+            Input::Open(file) => files.push(file.as_fd()),
+            Input::Lent(path) => job.input = Some(path.clone()),
+        }
+        lease.supervisor.send(&Request::Run(job), &files)?;
+        Ok(Self {
+            request,
+            lease,
+            scratch,
+            stdout: Some(stdout),
+            stderr: stderr.map(|(reader, _)| reader),
+            captured: Captured::default(),
+            written: 0,
+            report: None,
+        })
+    }
+
+    /// How it ended, once it has. Some of its output may still be unread.
+    pub fn exit(&self) -> Option<Exit> {
+        self.report.as_ref().map(|report| report.exit)
+    }
+
+    pub fn output_ended(&self) -> bool {
+        self.stdout.is_none()
+    }
+
+    /// What to wait for, in the order of [`Ready`].
+    pub fn sources(&self) -> [Option<(BorrowedFd<'_>, PollFlags)>; 3] {
+        [
+            self.stdout.as_ref().and_then(readable),
+            self.stderr.as_ref().and_then(readable),
+            readable(&self.lease.supervisor.channel).filter(|_| self.report.is_none()),
+        ]
+    }
+
+    /// Attends to all but standard output, and gives the answer to a peek if one came.
+    pub fn attend(&mut self, [_, stderr, reply]: Ready) -> Result<Option<Activity>, SandboxError> {
+        if (self.request.cancelled)() {
+            return Err(SandboxError::Cancelled);
+        }
+        if stderr {
+            self.read_stderr()?;
+        }
+        if reply {
+            match self.lease.supervisor.receive()?.0 {
+                Reply::Activity(activity) => return Ok(Some(activity)),
+                Reply::Finished(report) => self.report = Some(report),
+                Reply::Failed(failure) => return Err(failure.into()),
+                Reply::CannotExecute { errno } => {
+                    let command = self.request.command.first().map(PathBuf::from);
+                    let source = io::Error::from_raw_os_error(errno);
+                    return Err(SandboxError::Exec {
+                        command: command.unwrap_or_default(),
+                        source,
+                    });
+                }
+                Reply::Done => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Reads what standard output has now, which may be nothing, and enforces its limit.
+    pub fn read_stdout(&mut self, buffer: &mut [u8]) -> Result<usize, Failure> {
+        let before = self.written;
+        let count = read_available(&mut self.stdout, buffer, self.report.is_some())?;
+        self.written += count as u64;
+        if self.overflowed() {
+            self.tell(&Request::Stop(Some(Breach::Output)))?;
+            self.stdout = None;
+        } else if let Some(pipe) = &self.stdout
+            && (before..self.written).contains(&(DEFAULT_PIPE / 2))
+        {
+            // Only a speed-up, and refused once a user's pipes hold too much.
+            rustix::pipe::fcntl_setpipe_size(pipe, LARGE_PIPE).ok();
+        }
+        Ok(count)
+    }
+
+    fn overflowed(&self) -> bool {
+        self.written > self.request.limits.output.bytes()
+    }
+
+    fn read_stderr(&mut self) -> Result<(), Failure> {
+        let mut buffer = [0; 16 << 10];
+        let count = read_available(&mut self.stderr, &mut buffer, self.report.is_some())?;
+        self.captured.push(&buffer[..count]);
+        Ok(())
+    }
+
+    /// Sends a request about this run, unless it has ended.
+    pub fn tell(&self, request: &Request) -> Result<(), Failure> {
+        if self.report.is_some() { Ok(()) } else { self.lease.supervisor.send(request, &[]) }
+    }
+
+    /// Gathers the facts of a run that has ended and whose output has been read.
+    pub fn finish(mut self) -> Result<RunOutcome, SandboxError> {
+        while self.stderr.is_some() {
+            self.read_stderr()?;
+        }
+        let mut overflowed = self.overflowed();
+        let report = self.report.ok_or_else(|| Failure::new("judge a run", "it has not ended"))?;
+        if let (Some(kept), Some((scratch, capacity))) = (self.request.keep, &self.scratch) {
+            overflowed |= !staging::keep(scratch, kept, *capacity)?;
+        }
+        if !report.scratch_untouched {
+            self.lease.supervisor.prepared = None;
+        }
+        self.lease.give_back();
+        Ok(RunOutcome {
+            exit: report.exit,
+            cpu: report.cpu,
+            wall: report.wall,
+            waited_for_core: report.waited_for_core,
+            peak_memory: report.peak_memory,
+            breach: report.breach.or(overflowed.then_some(Breach::Output)),
+            denied_process: report.denied_process,
+            stderr: self.captured,
+        })
+    }
+}
+
+/// Sets up the files around a run, unless the last run left just what this one needs.
+fn prepare(
+    pool: &Pool,
+    lease: &mut Lease<'_>,
+    request: &RunRequest<'_>,
+) -> Result<Option<(OwnedFd, ByteSize)>, Failure> {
+    let (stage, copied) = staging::plan(request, pool.level())?;
+    let inode = request.program_folder.and_then(|folder| Some(folder.metadata().ok()?.ino()));
+    let reusable = request.files.is_empty() && request.keep.is_none();
+    let wanted = reusable.then(|| (stage.clone(), inode));
+    let supervisor = &mut lease.supervisor;
+    if reusable && supervisor.prepared == wanted {
+        return Ok(None);
+    }
+    let capacity = stage.capacity;
+    supervisor.send(&Request::Prepare(stage), &[])?;
+    let scratch = supervisor.await_done()?.pop();
+    let scratch = scratch.ok_or_else(|| Failure::new("get a scratch folder", "none was sent"))?;
+    staging::fill(&scratch, &copied, request.keep)?;
+    supervisor.prepared = wanted;
+    Ok(Some((scratch, capacity)))
+}
+
+fn output_pipe() -> Result<(PipeReader, io::PipeWriter), Failure> {
+    let (reader, writer) = io::pipe().doing("make a pipe")?;
+    rustix::fs::fcntl_setfl(&reader, OFlags::NONBLOCK).doing("make a pipe")?;
+    Ok((reader, writer))
+}
+
+/// Reads without waiting, and closes a pipe that has no more to give.
+fn read_available(
+    pipe: &mut Option<PipeReader>,
+    buffer: &mut [u8],
+    writer_ended: bool,
+) -> Result<usize, Failure> {
+    let Some(reader) = pipe else { return Ok(0) };
+    let count = match reader.read(buffer) {
+        Err(error) if error.kind() != io::ErrorKind::WouldBlock => {
+            return Err(Failure::of("read the program's output", error));
+        }
+        Err(_) if !writer_ended => return Ok(0),
+        read => read.unwrap_or(0),
+    };
+    if count == 0 {
+        *pipe = None;
+    }
+    Ok(count)
+}
+
+impl Captured {
+    fn push(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(KEPT_STDERR - self.head.len()));
+        self.head.extend_from_slice(head);
+        self.tail.extend_from_slice(tail);
+        let excess = self.tail.len().saturating_sub(KEPT_STDERR);
+        self.tail.drain(..excess);
+        self.omitted += excess as u64;
+    }
+}
