@@ -1,11 +1,47 @@
 //! The language that describes an input, and from it a validator, a generator and a shrinker.
 
-use std::collections::BTreeMap;
+mod components;
+mod coverage;
+mod forecast;
+mod generate;
+mod interval;
+mod parse;
+mod standalone;
+mod state;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod validate;
+mod writer;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
 use std::ops::Range;
+
+pub use self::coverage::Coverage;
+pub use self::generate::{GENERATOR_VERSION, GenerateError, Scale};
+use self::syntax::{Item, ItemId, Node, Shape, Total, decimal};
+pub use self::validate::ValidateError;
+use self::validate::{Observer, Position};
+use crate::text::{did_you_mean, printable};
+
+const MOST_FORMAT_BYTES: usize = 64 * 1024;
+const MOST_BLOCK_DEPTH: usize = 16;
+const MOST_EXPRESSION_DEPTH: usize = 48;
+const MOST_GENERATED_BYTES: usize = 64 << 20;
+/// Rounds that read nothing are the only work that the input's length does not bound.
+const MOST_IDLE_ROUNDS: u32 = 1 << 21;
 
 /// A parsed and checked `[input] format`.
 #[derive(Debug)]
-pub struct InputFormat {}
+pub struct InputFormat {
+    body: Vec<Node>,
+    items: Vec<Item>,
+    totals: Vec<Total>,
+    slots: usize,
+    /// The outermost block of independent sub-cases.
+    cases: Option<ItemId>,
+}
 
 /// A mistake in a format.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,18 +54,102 @@ pub struct FormatError {
 /// Tighter bounds on some of a format's names, both ends included: a `set`.
 pub type Bounds = BTreeMap<String, (i128, i128)>;
 
+/// One round of an input's `cases` block.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SubCase {
+    /// The line that it starts on, from 1.
+    pub line: u64,
+    pub bytes: Range<u64>,
+}
+
 /// Reads one value of a `set`, such as `6`, `30..49` or `1..1e5`.
-pub fn parse_range(_text: &str) -> Result<(i128, i128), String> {
-    todo!()
+pub fn parse_range(text: &str) -> Result<(i128, i128), String> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    match parse::constant(low).zip(parse::constant(high)) {
+        Some((low, high)) if low <= high => Ok((low, high)),
+        Some((low, high)) => Err(format!("the range is empty: {low} is above {high}")),
+        None => Err(format!(
+            "expected an integer or a range such as \"1..1e5\", found \"{}\"",
+            printable(text)
+        )),
+    }
 }
 
 impl InputFormat {
-    pub fn parse(_text: &str) -> Result<Self, Vec<FormatError>> {
-        Ok(Self {})
+    pub fn parse(text: &str) -> Result<Self, Vec<FormatError>> {
+        parse::format(text)
     }
 
     /// Says why `name` cannot be held to `range`, if it cannot.
-    pub fn check_bound(&self, _name: &str, _range: (i128, i128)) -> Result<(), String> {
+    pub fn check_bound(&self, name: &str, range: (i128, i128)) -> Result<(), String> {
+        let named = |item: &Item| item.name.as_deref() == Some(name);
+        let Some(item) = self.items.iter().find(|item| named(item)) else {
+            let names: BTreeSet<_> = self.items.iter().flat_map(|i| i.name.as_deref()).collect();
+            let hint =
+                did_you_mean(name, names).map(|hint| format!("; {hint}")).unwrap_or_default();
+            return Err(format!("the input format has no `{}`{hint}", printable(name)));
+        };
+        let boundless = |item: &Item| match &item.shape {
+            Shape::Word(_) | Shape::Grid(_) | Shape::Graph(_) => true,
+            Shape::List(list) => list.permutation,
+            Shape::Number { .. } | Shape::Text { .. } | Shape::Loop(_) => false,
+        };
+        if self.items.iter().any(|item| named(item) && boundless(item)) {
+            return Err(format!("`{name}` has no bounds of its own to tighten"));
+        }
+        let declared = self.declared_range(named);
+        if declared.is_empty() {
+            return Err(format!("no input that the format allows has a `{name}`"));
+        }
+        if declared.meet(item.scaled(range)).is_empty() {
+            let [low, high] = [declared.low, declared.high].map(|end| decimal(end, item.digits()));
+            return Err(format!("the input format holds `{name}` to {low}..{high}"));
+        }
         Ok(())
+    }
+
+    /// Holds an input to the format and to `bounds`, in one pass. It does its own buffering.
+    pub fn validate(
+        &self,
+        mut input: impl Read,
+        bounds: &Bounds,
+    ) -> Result<Coverage, ValidateError> {
+        let mut coverage = Coverage::default();
+        validate::run(self, &mut input, bounds, &mut coverage)?;
+        Ok(coverage)
+    }
+
+    /// The valid input that `seed` stands for, under this [`GENERATOR_VERSION`].
+    pub fn generate(&self, seed: u64, bounds: &Bounds) -> Result<Vec<u8>, GenerateError> {
+        self.generate_at(Scale::FULL, seed, bounds)
+    }
+
+    pub fn generate_at(
+        &self,
+        scale: Scale,
+        seed: u64,
+        bounds: &Bounds,
+    ) -> Result<Vec<u8>, GenerateError> {
+        generate::run(self, seed, bounds, scale)
+    }
+
+    /// Where the sub-cases of an input are. None if the format has none, or the input is invalid.
+    pub fn sub_cases(&self, mut input: impl Read) -> Option<Vec<SubCase>> {
+        let mut cutter = Cutter { cases: self.cases?, found: Vec::new() };
+        validate::run(self, &mut input, &Bounds::new(), &mut cutter).ok()?;
+        Some(cutter.found)
+    }
+}
+
+struct Cutter {
+    cases: ItemId,
+    found: Vec<SubCase>,
+}
+
+impl Observer for Cutter {
+    fn round(&mut self, item: &Item, from: Position, to: Position) {
+        if item.id == self.cases {
+            self.found.push(SubCase { line: from.line, bytes: from.offset..to.offset });
+        }
     }
 }

@@ -1,0 +1,285 @@
+//! Runs what is left of a format on intervals in place of values, to learn whether it can still be
+//! met and how large it must be. A refusal is certain; an acceptance is only a "maybe".
+
+use super::interval::Interval;
+use super::state::State;
+use super::syntax::{
+    Expr, Graph, Grid, Item, Limits, List, Loop, Node, Op, Rounds, Shape, TotalId, element_of,
+};
+
+/// What stands in the way: an item's label, or a requirement's text.
+pub type Obstacle<'f> = &'f str;
+
+pub struct Forecast<'s, 'f> {
+    state: &'s State<'f>,
+    values: Vec<Interval>,
+    totals: Vec<Interval>,
+    /// The least number of bytes still to come, with each number at its greatest width.
+    pub bytes: i128,
+    /// For each item, every value that it was seen to be allowed, if that is being tracked.
+    pub ranges: Option<Vec<Interval>>,
+}
+
+impl<'s, 'f> Forecast<'s, 'f> {
+    pub fn new(state: &'s State<'f>) -> Self {
+        let points = |values: &[i128]| values.iter().copied().map(Interval::point).collect();
+        let (values, totals) = (points(&state.values), points(&state.totals));
+        Self { state, values, totals, bytes: 0, ranges: None }
+    }
+
+    pub fn nodes(&mut self, nodes: &'f [Node]) -> Result<(), Obstacle<'f>> {
+        let format = self.state.format;
+        for node in nodes {
+            match node {
+                Node::Item(id) => self.item(&format.items[*id], Interval::ALL)?,
+                Node::EndLine => {}
+                Node::Reset(id) => self.totals[*id] = Interval::point(format.totals[*id].empty()),
+                Node::Require(required) if self.evaluate(&required.condition).contains(1) => {}
+                Node::Require(required) => return Err(&required.text),
+                Node::If(arms) => self.branches(arms)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes over an item whose value, or length, is supposed to lie in `supposed`.
+    pub fn item(&mut self, item: &'f Item, supposed: Interval) -> Result<(), Obstacle<'f>> {
+        let value = match &item.shape {
+            Shape::Number { range, .. } => {
+                self.spend(1, self.width(range));
+                self.range(item, Some(range), supposed)?
+            }
+            Shape::Word(words) => {
+                self.spend(1, words[0].len() as i128 + 1);
+                Interval::new(0, words.len() as i128 - 1).meet(supposed)
+            }
+            Shape::Text { length, .. } => {
+                let length = self.range(item, Some(length), supposed.meet(Interval::NATURAL))?;
+                self.spend(1, length.low.saturating_add(1));
+                length
+            }
+            Shape::List(list) => self.list(item, list)?,
+            Shape::Grid(grid) => return self.grid(item, grid),
+            Shape::Graph(graph) => return self.graph(item, graph),
+            Shape::Loop(block) => self.block(item, block, supposed)?,
+        };
+        self.assign(item, value);
+        Ok(())
+    }
+
+    pub fn assign(&mut self, item: &Item, value: Interval) {
+        self.values[item.slot] = value;
+        self.feed(&item.feeds);
+    }
+
+    /// Passes over `count` elements of a list, each of them in `range`.
+    pub fn elements(&mut self, item: &Item, count: Interval, range: Interval) {
+        if count.high > 0 {
+            let before = self.totals.clone();
+            self.values[element_of(item.slot)] = range;
+            self.feed(&item.element_feeds);
+            self.multiply_gains(&before, count);
+        }
+        // Tells an index that the list in the state is not the one that it means.
+        self.values[element_of(item.slot)] = Interval::ALL;
+    }
+
+    /// Passes over `count` rounds of `body`.
+    pub fn rounds(&mut self, body: &'f [Node], count: Interval) -> Result<(), Obstacle<'f>> {
+        if count.high == 0 {
+            return Ok(());
+        }
+        let (before, bytes) = (self.totals.clone(), std::mem::take(&mut self.bytes));
+        let outcome = self.nodes(body);
+        let each = std::mem::replace(&mut self.bytes, bytes);
+        match outcome {
+            Ok(()) => self.multiply_gains(&before, count),
+            Err(_) if count.low == 0 => self.totals = before,
+            Err(obstacle) => return Err(obstacle),
+        }
+        self.spend(count.low, each.max(1));
+        Ok(())
+    }
+
+    /// Lets a loop's counter be any of the rounds in `rounds`.
+    pub fn count_through(&mut self, block: &Loop, rounds: Interval) {
+        self.values[block.counter] = rounds;
+    }
+
+    /// Supposes that `more` further rounds each cost what this one does. It began with the totals
+    /// `before`, and has written `written` bytes so far.
+    pub fn repeat_round(&mut self, before: &[i128], written: usize, more: i128) {
+        let before: Vec<_> = before.iter().copied().map(Interval::point).collect();
+        self.multiply_gains(&before, Interval::point(more + 1));
+        self.spend(more, self.bytes.saturating_add(written as i128));
+    }
+
+    /// Turns what the totals have gained in one round into what they gain in `count` of them.
+    fn multiply_gains(&mut self, before: &[Interval], count: Interval) {
+        let totals = self.state.format.totals.iter().zip(&mut self.totals).zip(before);
+        for ((total, now), &before) in totals {
+            if total.op == Op::Add {
+                let (low, high) =
+                    (now.low.saturating_sub(before.low), now.high.saturating_sub(before.high));
+                *now = before.apply(Op::Add, Interval::new(low, high).apply(Op::Multiply, count));
+            } else if count.low == 0 {
+                *now = now.hull(before);
+            }
+        }
+    }
+
+    fn branches(&mut self, arms: &'f [(Expr, Vec<Node>)]) -> Result<(), Obstacle<'f>> {
+        let (before, bytes) = (self.totals.clone(), self.bytes);
+        let mut joined = vec![Interval::EMPTY; before.len()];
+        let (mut least, mut obstacle) = (None, "");
+        let otherwise = (&Expr::Constant(1), &[][..]);
+        for (condition, body) in arms.iter().map(|(c, body)| (c, &body[..])).chain([otherwise]) {
+            self.totals.clone_from(&before);
+            self.bytes = bytes;
+            let taken = self.evaluate(condition);
+            match taken.contains(1).then(|| self.nodes(body)) {
+                Some(Ok(())) => {
+                    least = Some(self.bytes.min(least.unwrap_or(i128::MAX)));
+                    joined
+                        .iter_mut()
+                        .zip(&self.totals)
+                        .for_each(|(all, one)| *all = all.hull(*one));
+                }
+                Some(Err(found)) => obstacle = found,
+                None => {}
+            }
+            if !taken.contains(0) {
+                break;
+            }
+        }
+        (self.totals, self.bytes) = (joined, least.ok_or(obstacle)?);
+        Ok(())
+    }
+
+    fn list(&mut self, item: &'f Item, list: &List) -> Result<Interval, Obstacle<'f>> {
+        let count = self.count(item, &list.count)?;
+        match self.range(item, Some(&list.range), Interval::ALL) {
+            Ok(range) if list.distinct && (count.low - 1).max(0) as u128 > range.span() => {
+                return Err(&item.label);
+            }
+            Ok(range) => self.elements(item, count, range),
+            Err(_) if count.low == 0 => {}
+            Err(obstacle) => return Err(obstacle),
+        }
+        self.spend(count.low, self.width(&list.range));
+        Ok(count)
+    }
+
+    fn grid(&mut self, item: &'f Item, grid: &Grid) -> Result<(), Obstacle<'f>> {
+        let (rows, columns) = (self.count(item, &grid.rows)?, self.count(item, &grid.columns)?);
+        let (cells, once) = (rows.apply(Op::Multiply, columns), grid.once.len());
+        let unfillable = once == grid.alphabet.letters.len() && cells.low > once as i128;
+        if cells.high < once as i128 || unfillable {
+            return Err(&item.label);
+        }
+        self.spend(rows.low, columns.low.saturating_add(1));
+        Ok(())
+    }
+
+    fn graph(&mut self, item: &'f Item, graph: &'f Graph) -> Result<(), Obstacle<'f>> {
+        let vertices = self.count(item, &graph.vertices)?;
+        let edges = self.count(item, &graph.edges)?.meet(graph.possible_edges(vertices));
+        if edges.is_empty() {
+            return Err(&item.label);
+        }
+        self.spend(edges.low, 2 * width_of(vertices.low));
+        self.rounds(&graph.body, edges)
+    }
+
+    fn block(
+        &mut self,
+        item: &'f Item,
+        block: &'f Loop,
+        supposed: Interval,
+    ) -> Result<Interval, Obstacle<'f>> {
+        let count = match &block.rounds {
+            Rounds::Counted(count) => self.count(item, count)?,
+            Rounds::Until { count, .. } => {
+                self.range(item, count.as_ref(), supposed.meet(Interval::NATURAL))?
+            }
+        };
+        self.count_through(block, Interval::new(1, count.high));
+        self.rounds(&block.body, count)?;
+        Ok(count)
+    }
+
+    fn count(&self, item: &'f Item, count: &Expr) -> Result<Interval, Obstacle<'f>> {
+        let count = self.evaluate(count).meet(Interval::NATURAL);
+        if count.is_empty() { Err(&item.label) } else { Ok(count) }
+    }
+
+    fn range(
+        &mut self,
+        item: &'f Item,
+        limits: Option<&Limits>,
+        supposed: Interval,
+    ) -> Result<Interval, Obstacle<'f>> {
+        let declared = limits.map_or(Interval::ALL, |Limits { low, high }| {
+            Interval::new(self.evaluate(&low.expr).low, self.evaluate(&high.expr).high)
+        });
+        let range = declared.meet(self.state.allowed[item.id]).meet(supposed);
+        if range.is_empty() {
+            return Err(&item.label);
+        }
+        if let Some(ranges) = &mut self.ranges {
+            ranges[item.id] = ranges[item.id].hull(range);
+        }
+        Ok(range)
+    }
+
+    fn width(&self, limits: &Limits) -> i128 {
+        let least = |expr| self.evaluate(expr).magnitude().low;
+        width_of(least(&limits.low.expr).max(least(&limits.high.expr)))
+    }
+
+    fn spend(&mut self, count: i128, bytes: i128) {
+        self.bytes = self.bytes.saturating_add(count.saturating_mul(bytes));
+    }
+
+    fn feed(&mut self, totals: &[TotalId]) {
+        for &id in totals {
+            let total = &self.state.format.totals[id];
+            self.totals[id] = self.totals[id].apply(total.op, self.evaluate(&total.term));
+        }
+    }
+
+    fn evaluate(&self, expr: &Expr) -> Interval {
+        match expr {
+            Expr::Constant(value) => Interval::point(*value),
+            Expr::Slot(slot) => self.values[*slot],
+            Expr::Total(total) => self.totals[*total],
+            Expr::Index(list, index) => {
+                let known = self.values[element_of(*list)] != Interval::ALL;
+                let index = self.evaluate(index).as_point().filter(|_| known);
+                let element = index.and_then(|index| self.state.element(*list, index).ok());
+                element.map_or(Interval::ALL, Interval::point)
+            }
+            Expr::Binary(op, left, right) => self.evaluate(left).apply(*op, self.evaluate(right)),
+        }
+    }
+}
+
+/// The bytes that a number takes, with the space after it.
+pub fn width_of(number: i128) -> i128 {
+    i128::from(number.unsigned_abs().checked_ilog10().unwrap_or(0)) + 2
+}
+
+impl Graph {
+    /// How many edges it can have on some number of `vertices`.
+    pub fn possible_edges(&self, vertices: Interval) -> Interval {
+        let n = vertices.high;
+        let ordered_pairs = n.saturating_mul(n - 1);
+        let most = match self {
+            Self { simple: true, directed: true, acyclic: false, .. } => ordered_pairs,
+            Self { simple: true, .. } => ordered_pairs / 2,
+            _ if n <= self.acyclic.into() => 0,
+            _ => i128::MAX,
+        };
+        Interval::new(if self.connected { (vertices.low - 1).max(0) } else { 0 }, most)
+    }
+}

@@ -1,0 +1,262 @@
+//! Draws inputs from a format.
+//!
+//! Each value is chosen so that a forecast of the rest of the format finds no obstacle. What the
+//! forecast cannot see is met by drawing a round again, and failing that the whole input.
+
+mod choose;
+mod items;
+mod random;
+mod shapes;
+
+use std::cell::Cell;
+
+use self::choose::{Frame, Round};
+use self::random::{Lean, Random};
+use super::forecast::{Forecast, Obstacle};
+use super::interval::Interval;
+use super::state::State;
+use super::syntax::{Item, Loop, Node, Rounds};
+use super::writer::Writer;
+use super::{Bounds, InputFormat, MOST_GENERATED_BYTES, MOST_IDLE_ROUNDS, validate};
+
+/// Changes whenever a seed would give other bytes than it did.
+pub const GENERATOR_VERSION: u32 = 1;
+
+/// The most rounds drawn for an `until` that nothing else bounds.
+const USUAL_ROUNDS: i128 = 100;
+const TRIES_PER_ROUND: u32 = 32;
+/// However much work they take, so many attempts are made at the whole input.
+const FEWEST_ATTEMPTS: u32 = 6;
+const MOST_ATTEMPTS: u32 = 2000;
+/// How many nodes and forecasts may go into what is then thrown away.
+const MOST_WASTED_WORK: u64 = 1 << 20;
+
+/// Why no input was drawn.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum GenerateError {
+    #[error("no input can meet these bounds: `{0}` cannot be met")]
+    Impossible(String),
+    #[error("found no input that meets `{0}`; loosen the bounds, or use a generator program")]
+    GaveUp(String),
+    #[error("the input would be larger than the limit of {} MiB", MOST_GENERATED_BYTES >> 20)]
+    TooLarge,
+}
+
+/// How large an input is to be, where its bounds leave a choice.
+#[derive(Debug, Clone, Copy)]
+pub struct Scale {
+    /// How far a size may go above its minimum.
+    size: i128,
+    /// How many bytes the input may have beyond what it must.
+    bytes: i128,
+}
+
+impl Scale {
+    pub const FULL: Self = Self { size: i128::MAX, bytes: 16 << 20 };
+
+    /// Sizes stay within `size` of their minimum, and in half the inputs values stay small too.
+    pub fn up_to(size: u32) -> Self {
+        Self { size: size.into(), bytes: (64 * i128::from(size)).min(Self::FULL.bytes) }
+    }
+}
+
+enum Setback<'f> {
+    Unmet(Obstacle<'f>),
+    TooLarge,
+}
+
+type Drawn<'f, T = ()> = Result<T, Setback<'f>>;
+
+pub fn run(
+    format: &InputFormat,
+    seed: u64,
+    bounds: &Bounds,
+    scale: Scale,
+) -> Result<Vec<u8>, GenerateError> {
+    let state = State::new(format, bounds);
+    let mut forecast = Forecast::new(&state);
+    forecast.nodes(&format.body).map_err(|obstacle| GenerateError::Impossible(obstacle.into()))?;
+    let least = forecast.bytes;
+    if least > MOST_GENERATED_BYTES as i128 {
+        return Err(GenerateError::TooLarge);
+    }
+    let budget = (2 * least + scale.bytes).min(MOST_GENERATED_BYTES as i128);
+    let mut generator = Generator::new(state, seed, scale, budget);
+    let mut attempts = 0;
+    loop {
+        let failure = match generator.attempt() {
+            Err(Setback::TooLarge) => GenerateError::TooLarge,
+            Err(Setback::Unmet(obstacle)) => GenerateError::GaveUp(obstacle.into()),
+            // A format can be ambiguous, as with an optional string of digits before a number.
+            Ok(input) => match validate::run(format, &mut &input[..], bounds, &mut ()) {
+                Ok(()) => return Ok(input),
+                Err(invalid) => GenerateError::GaveUp(invalid.to_string()),
+            },
+        };
+        attempts += 1;
+        let tired = attempts >= FEWEST_ATTEMPTS && generator.work.get() > MOST_WASTED_WORK;
+        if tired || attempts == MOST_ATTEMPTS {
+            return Err(failure);
+        }
+    }
+}
+
+struct Generator<'f> {
+    state: State<'f>,
+    random: Random,
+    scale: Scale,
+    /// The size that the input should stay within.
+    budget: i128,
+    output: Writer,
+    frames: Vec<Frame<'f>>,
+    /// For each item, how its values lean in this input.
+    leans: Vec<Lean>,
+    /// How far values go from the simplest in this input.
+    reach: i128,
+    /// Whether the rounds of a loop get equal shares of a total, or the first take what they like.
+    shares_evenly: bool,
+    work: Cell<u64>,
+    wasted: u64,
+    idle_rounds: u32,
+}
+
+impl<'f> Generator<'f> {
+    fn new(state: State<'f>, seed: u64, scale: Scale, budget: i128) -> Self {
+        Self {
+            state,
+            random: Random::new(seed),
+            scale,
+            budget,
+            output: Writer::default(),
+            frames: Vec::new(),
+            leans: Vec::new(),
+            reach: i128::MAX,
+            shares_evenly: true,
+            work: Cell::new(0),
+            wasted: 0,
+            idle_rounds: 0,
+        }
+    }
+
+    fn attempt(&mut self) -> Drawn<'f, Vec<u8>> {
+        let format = self.state.format;
+        self.leans = format.items.iter().map(|_| self.random.lean()).collect();
+        self.reach = self.random.pick(&[self.scale.size.saturating_mul(3), i128::MAX]);
+        self.shares_evenly = !self.random.one_in(4);
+        (self.wasted, self.idle_rounds) = (0, 0);
+        self.output.bytes.clear();
+        self.nodes(&format.body, None)?;
+        self.reserve(0)?;
+        Ok(std::mem::take(&mut self.output.bytes))
+    }
+
+    fn nodes(&mut self, nodes: &'f [Node], round: Option<Round<'f>>) -> Drawn<'f> {
+        let depth = self.frames.len();
+        self.frames.push(Frame { rest: nodes, round });
+        let outcome = nodes.iter().enumerate().try_for_each(|(place, node)| {
+            self.frames[depth].rest = &nodes[place + 1..];
+            self.node(node)
+        });
+        self.frames.pop();
+        outcome
+    }
+
+    fn node(&mut self, node: &'f Node) -> Drawn<'f> {
+        *self.work.get_mut() += 1;
+        match node {
+            Node::Item(id) => self.item(&self.state.format.items[*id])?,
+            Node::EndLine => self.output.end_line(),
+            Node::Reset(total) => self.state.reset(*total),
+            Node::Require(required) if self.state.evaluate(&required.condition) == Ok(1) => {}
+            Node::Require(required) => return Err(Setback::Unmet(&required.text)),
+            Node::If(arms) => {
+                self.nodes(self.state.arm(arms).or(Err(Setback::Unmet("if")))?, None)?
+            }
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, item: &'f Item, block: &'f Loop) -> Drawn<'f> {
+        let (count, last_line) = match &block.rounds {
+            Rounds::Counted(count) => (self.count(item, count)?, None),
+            Rounds::Until { line, count } => {
+                let range = match count {
+                    Some(limits) => self.range(item, limits)?,
+                    None => self.state.allowed[item.id],
+                };
+                (self.choose_rounds(item, range.meet(Interval::NATURAL))?, line.as_deref())
+            }
+        };
+        self.reserve(count)?;
+        // Before the rounds, so that forecasts inside them know it.
+        self.assign(item, count)?;
+        for number in 1..=count {
+            self.state.values[block.counter] = number;
+            self.round(item, &block.body, Some(block), Interval::new(number + 1, count))?;
+        }
+        if let Some(line) = last_line {
+            self.output.line(line.as_bytes());
+        }
+        Ok(())
+    }
+
+    fn choose_rounds(&mut self, item: &'f Item, range: Interval) -> Drawn<'f, i128> {
+        if range.high == i128::MAX {
+            let usual = range.around(range.low, USUAL_ROUNDS).meet(Interval::new(1, i128::MAX));
+            if let Ok(count) = self.choose(item, usual, Lean::Mixed) {
+                return Ok(count);
+            }
+        }
+        self.choose(item, range, Lean::Mixed)
+    }
+
+    /// Draws one round, again and again if need be.
+    fn round(
+        &mut self,
+        item: &'f Item,
+        body: &'f [Node],
+        block: Option<&'f Loop>,
+        later: Interval,
+    ) -> Drawn<'f> {
+        let (totals, written) = (self.state.totals.clone(), self.output.bytes.len());
+        let mut tries = 0;
+        loop {
+            let (work, wasted) = (self.work.get(), self.wasted);
+            let round = Round { body, block, later, totals: totals.clone(), written };
+            let obstacle = match self.nodes(body, Some(round)) {
+                Ok(()) if ends_early(block, &self.output.bytes[written..]) => &item.label,
+                Ok(()) => break,
+                Err(Setback::Unmet(obstacle)) => obstacle,
+                Err(Setback::TooLarge) => return Err(Setback::TooLarge),
+            };
+            tries += 1;
+            self.wasted = wasted + (self.work.get() - work);
+            if tries == TRIES_PER_ROUND || self.wasted > MOST_WASTED_WORK {
+                return Err(Setback::Unmet(obstacle));
+            }
+            self.state.totals.clone_from(&totals);
+            self.output.bytes.truncate(written);
+            // The way that this input leans may be what stands in the way.
+            let leans = self.leans.iter_mut();
+            leans.filter(|_| tries == TRIES_PER_ROUND / 4).for_each(|lean| *lean = Lean::Mixed);
+        }
+        self.idle_rounds += u32::from(self.output.bytes.len() == written);
+        if self.idle_rounds > MOST_IDLE_ROUNDS {
+            return Err(Setback::Unmet(&item.label));
+        }
+        self.reserve(0)
+    }
+
+    /// Refuses to go on if so many more bytes would be too many.
+    fn reserve(&self, bytes: i128) -> Drawn<'f> {
+        let room = MOST_GENERATED_BYTES as i128 - self.output.bytes.len() as i128;
+        if bytes > room { Err(Setback::TooLarge) } else { Ok(()) }
+    }
+}
+
+/// Whether a reader would miss this round, or take its first line for the end of the block.
+fn ends_early(block: Option<&Loop>, round: &[u8]) -> bool {
+    let Some(Loop { rounds: Rounds::Until { line, .. }, .. }) = block else { return false };
+    round.is_empty()
+        || round.split(|&byte| byte == b'\n').next() == line.as_deref().map(str::as_bytes)
+}

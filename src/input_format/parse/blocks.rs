@@ -1,0 +1,207 @@
+//! Lines, and the blocks that hold them.
+
+use super::lexer::Token;
+use super::names::Type;
+use super::{OpenBlock, Parsed, Parser, Span, error};
+use crate::input_format::MOST_BLOCK_DEPTH;
+use crate::input_format::syntax::{Expr, Loop, Node, Requirement, Rounds, Shape};
+
+/// What a block holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    Lines,
+    /// More items for the line that it stands on.
+    Inline,
+}
+
+pub type Name<'t> = Option<(&'t str, Span)>;
+
+impl<'t> Parser<'t> {
+    pub(super) fn whole_format(&mut self) -> Parsed<Vec<Node>> {
+        let body = self.contents(Layout::Lines, false)?;
+        if *self.peek() != Token::End {
+            return Err(error(self.here(), "this `}` closes nothing"));
+        }
+        if body.is_empty() {
+            self.complain(0..self.text.trim_end().len(), "the format describes no input");
+        }
+        Ok(body)
+    }
+
+    /// `{ … }`.
+    pub(super) fn braces(&mut self, layout: Layout, repeated: bool) -> Parsed<Vec<Node>> {
+        let open = self.here();
+        self.expect("{")?;
+        if self.blocks.len() > MOST_BLOCK_DEPTH {
+            return Err(error(open, format!("blocks may nest {MOST_BLOCK_DEPTH} deep at most")));
+        }
+        let body = self.contents(layout, repeated)?;
+        if self.eat("}") { Ok(body) } else { Err(error(open, "this `{` is not closed")) }
+    }
+
+    fn contents(&mut self, layout: Layout, repeated: bool) -> Parsed<Vec<Node>> {
+        let repeated = repeated || self.blocks.last().is_some_and(|outer| outer.repeated);
+        self.blocks.push(OpenBlock { nodes: Vec::new(), first_item: self.items.len(), repeated });
+        let scope = self.names.enter();
+        let mut has_items = false;
+        while self.skip_blank_lines() {
+            if self.at("require") {
+                self.requirement()?;
+            } else if self.exhausted {
+                return Err(error(self.here(), "nothing is left to read after `until eof`"));
+            } else if layout == Layout::Lines {
+                self.statement()?;
+            } else if std::mem::replace(&mut has_items, true) {
+                let message = "this block continues one line of input, so its items go on one line";
+                return Err(error(self.here(), message));
+            } else {
+                self.rest_of_line()?;
+            }
+            if !self.at_end_of_line() {
+                return Err(self.expected("the end of the line"));
+            }
+        }
+        self.names.leave(scope);
+        Ok(self.blocks.pop().map(|block| block.nodes).unwrap_or_default())
+    }
+
+    /// Says whether the block goes on.
+    fn skip_blank_lines(&mut self) -> bool {
+        while *self.peek() == Token::Newline {
+            self.advance();
+        }
+        !self.at_end_of_line()
+    }
+
+    pub(super) fn at_end_of_line(&self) -> bool {
+        matches!(self.peek(), Token::Newline | Token::End | Token::Symbol("}"))
+    }
+
+    fn statement(&mut self) -> Parsed<()> {
+        let start = self.next;
+        let name = self.name_prefix();
+        match *self.peek() {
+            Token::Name("repeat" | "cases") => self.repetition(name, Layout::Lines),
+            Token::Name("grid") => self.grid(name),
+            Token::Name("tree" | "graph") => self.graph(name),
+            Token::Name("if") if name.is_none() => self.branches(Layout::Lines),
+            _ => {
+                self.next = start;
+                self.rest_of_line()?;
+                self.emit(Node::EndLine);
+                Ok(())
+            }
+        }
+    }
+
+    fn rest_of_line(&mut self) -> Parsed<()> {
+        while !self.at_end_of_line() {
+            let name = self.name_prefix();
+            match *self.peek() {
+                Token::Name("require") if name.is_none() => self.requirement()?,
+                Token::Name("if") if name.is_none() => self.branches(Layout::Inline)?,
+                Token::Name("inline") => self.repetition(name, Layout::Inline)?,
+                Token::Name(word @ ("repeat" | "cases" | "grid" | "tree" | "graph")) => {
+                    let hint =
+                        if word == "repeat" { "; `inline` repeats within a line" } else { "" };
+                    return Err(error(self.here(), format!("`{word}` must begin a line{hint}")));
+                }
+                _ => self.item(name)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// `NAME:`, if that comes next.
+    fn name_prefix(&mut self) -> Name<'t> {
+        let (&Token::Name(name), Token::Symbol(":")) = (self.peek(), self.peek_at(1)) else {
+            return None;
+        };
+        let span = self.advance();
+        self.advance();
+        Some((name, span))
+    }
+
+    fn requirement(&mut self) -> Parsed<()> {
+        self.advance();
+        self.witnesses.clear();
+        let start = self.here();
+        let condition = self.condition()?;
+        let text = self.quote(&self.since(&start));
+        let witnesses = std::mem::take(&mut self.witnesses);
+        self.emit(Node::Require(Requirement { condition, text, witnesses }));
+        Ok(())
+    }
+
+    fn branches(&mut self, layout: Layout) -> Parsed<()> {
+        let (mut arms, mut exhausted) = (Vec::new(), false);
+        loop {
+            let conditional = self.eat("if");
+            let condition = if conditional { self.condition()? } else { Expr::Constant(1) };
+            arms.push((condition, self.braces(layout, false)?));
+            exhausted |= std::mem::take(&mut self.exhausted);
+            let after = self.next;
+            self.skip_blank_lines();
+            if !(conditional && self.eat("else")) {
+                self.next = after;
+                break;
+            }
+        }
+        self.exhausted = exhausted;
+        self.emit(Node::If(arms));
+        Ok(())
+    }
+
+    /// `repeat`, `cases` or `inline`.
+    fn repetition(&mut self, name: Name<'t>, layout: Layout) -> Parsed<()> {
+        let cases = self.at("cases");
+        let start = self.advance();
+        let rounds = self.rounds(layout)?;
+        let span = self.since(&start);
+        if let (Some((_, span)), Rounds::Counted(_)) = (&name, &rounds) {
+            let message = "only a block with `until` can name its count; `as i` names each round";
+            self.complain(span.clone(), message);
+        }
+        let scope = self.names.enter();
+        let counter = self.eat("as").then(|| self.word("a name for the counter")).transpose()?;
+        let counter = self.bind(counter, Type::Number(0), None);
+        let body = self.braces(layout, !cases)?;
+        self.names.leave(scope);
+        if self.exhausted {
+            return Err(error(span, "this cannot repeat, as it holds an `until eof`"));
+        }
+        if body.is_empty() {
+            self.complain(span.clone(), "this repeats nothing");
+        }
+        self.exhausted = matches!(rounds, Rounds::Until { line: None, .. });
+        let id = self.declare(name, span, Shape::Loop(Loop { rounds, counter, body }))?;
+        if cases && self.blocks.len() == 1 {
+            self.cases.get_or_insert(id);
+        }
+        Ok(())
+    }
+
+    fn rounds(&mut self, layout: Layout) -> Parsed<Rounds> {
+        let start = self.next;
+        let bounded = self.eat("(") && self.after_argument() == Some(",");
+        if !bounded {
+            self.next = start;
+        }
+        if !bounded && !self.at("until") {
+            return Ok(Rounds::Counted(self.count()?));
+        }
+        if layout == Layout::Inline {
+            return Err(error(self.here(), "`inline` needs a count"));
+        }
+        let count = bounded.then(|| self.lengths()).transpose()?;
+        if bounded {
+            self.expect(")")?;
+        }
+        self.expect("until")?;
+        let line = match self.eat("eof") {
+            true => None,
+            false => Some(self.quoted_text("`eof`, or the last line")?.0),
+        };
+        Ok(Rounds::Until { line, count })
+    }
+}

@@ -1,0 +1,209 @@
+//! Reads a format's text. A wrong name or type is noted and reading goes on, so that all of them
+//! show at once; a mistake of syntax ends it.
+
+mod blocks;
+mod expression;
+mod items;
+mod lexer;
+mod names;
+mod roles;
+
+use std::ops::Range;
+
+use self::lexer::{Spanned, Token};
+use self::names::{Names, Type};
+use super::syntax::{Item, ItemId, Node, Quoted, Shape, Total};
+use super::{FormatError, InputFormat, MOST_FORMAT_BYTES};
+use crate::text::shorten;
+
+type Span = Range<usize>;
+type Parsed<T> = Result<T, FormatError>;
+
+/// The most items, and the most totals, that a format may have.
+const MOST_ITEMS: usize = 500;
+
+pub fn format(text: &str) -> Result<InputFormat, Vec<FormatError>> {
+    let mut parser = Parser::new(text).map_err(|error| vec![error])?;
+    let body = parser.whole_format().map_err(|error| parser.errors.push(error));
+    let (Ok(body), true) = (body, parser.errors.is_empty()) else {
+        return Err(parser.errors);
+    };
+    let Parser { items, totals, names, cases, .. } = parser;
+    let mut format = InputFormat { body, items, totals, slots: names.slots(), cases };
+    roles::assign(&mut format);
+    Ok(format)
+}
+
+/// The value of an integer expression that has no names.
+pub fn constant(text: &str) -> Option<i128> {
+    let mut parser = Parser::new(text).ok()?;
+    let value = parser.integer().ok()?.expr.constant();
+    value.filter(|_| parser.errors.is_empty() && *parser.peek() == Token::End)
+}
+
+/// A block that has not been closed yet.
+struct OpenBlock {
+    nodes: Vec<Node>,
+    /// The first item that is, or will be, declared inside it.
+    first_item: ItemId,
+    /// Whether it, or a block around it, runs many times in one sub-case.
+    repeated: bool,
+}
+
+struct Parser<'t> {
+    text: &'t str,
+    tokens: Vec<Spanned<'t>>,
+    next: usize,
+    errors: Vec<FormatError>,
+    blocks: Vec<OpenBlock>,
+    names: Names<'t>,
+    items: Vec<Item>,
+    totals: Vec<Total>,
+    /// The outermost block of sub-cases.
+    cases: Option<ItemId>,
+    /// How many expressions are open.
+    expression_depth: usize,
+    /// Whether the term of a total is being read.
+    in_total: bool,
+    /// The names and totals read since the last `require` began.
+    witnesses: Vec<Quoted>,
+    /// Whether an `until eof` has been closed, which leaves nothing to read.
+    exhausted: bool,
+}
+
+impl<'t> Parser<'t> {
+    fn new(text: &'t str) -> Parsed<Self> {
+        if text.len() > MOST_FORMAT_BYTES {
+            return Err(error(
+                0..0,
+                format!("a format may have {MOST_FORMAT_BYTES} bytes at most"),
+            ));
+        }
+        Ok(Self {
+            text,
+            tokens: lexer::tokens(text)?,
+            next: 0,
+            errors: Vec::new(),
+            blocks: Vec::new(),
+            names: Names::default(),
+            items: Vec::new(),
+            totals: Vec::new(),
+            cases: None,
+            expression_depth: 0,
+            in_total: false,
+            witnesses: Vec::new(),
+            exhausted: false,
+        })
+    }
+
+    fn peek(&self) -> &Token<'t> {
+        self.peek_at(0)
+    }
+
+    fn peek_at(&self, ahead: usize) -> &Token<'t> {
+        self.tokens.get(self.next + ahead).map_or(&Token::End, |(token, _)| token)
+    }
+
+    /// The span of the next token.
+    fn here(&self) -> Span {
+        self.tokens[self.next].1.clone()
+    }
+
+    /// From the start of `first` to the end of the last token taken.
+    fn since(&self, first: &Span) -> Span {
+        first.start..self.tokens[self.next.saturating_sub(1)].1.end.max(first.start)
+    }
+
+    /// A piece of the format, on one line.
+    fn quote(&self, span: &Span) -> String {
+        let words: Vec<_> = self.text[span.clone()].split_whitespace().collect();
+        crate::text::printable(shorten(&words.join(" "), 80))
+    }
+
+    fn advance(&mut self) -> Span {
+        let span = self.here();
+        self.next = (self.next + 1).min(self.tokens.len() - 1);
+        span
+    }
+
+    /// Whether the next token is this symbol or keyword.
+    fn at(&self, word: &str) -> bool {
+        matches!(self.peek(), Token::Symbol(next) | Token::Name(next) if *next == word)
+    }
+
+    fn eat(&mut self, word: &str) -> bool {
+        let found = self.at(word);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    fn expect(&mut self, word: &str) -> Parsed<()> {
+        if self.eat(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    fn expected(&self, what: &str) -> FormatError {
+        let found = match self.peek() {
+            Token::Newline => "the end of the line".into(),
+            Token::End => "the end of the format".into(),
+            _ => format!("`{}`", self.quote(&self.here())),
+        };
+        error(self.here(), format!("expected {what}, found {found}"))
+    }
+
+    fn word(&mut self, what: &str) -> Parsed<(&'t str, Span)> {
+        match *self.peek() {
+            Token::Name(name) => Ok((name, self.advance())),
+            _ => Err(self.expected(what)),
+        }
+    }
+
+    fn quoted_text(&mut self, what: &str) -> Parsed<(String, Span)> {
+        match self.peek().clone() {
+            Token::Text(text) => Ok((text, self.advance())),
+            _ => Err(self.expected(&format!("{what} in double quotes"))),
+        }
+    }
+
+    /// Notes a mistake that reading can go on from.
+    fn complain(&mut self, span: Span, message: impl Into<String>) {
+        self.errors.push(error(span, message));
+    }
+
+    fn emit(&mut self, node: Node) {
+        self.blocks.last_mut().expect("a block is open").nodes.push(node);
+    }
+
+    /// Adds the item whose text is at `span` to the current block.
+    fn declare(
+        &mut self,
+        name: Option<(&'t str, Span)>,
+        span: Span,
+        shape: Shape,
+    ) -> Parsed<ItemId> {
+        let id = self.items.len();
+        if id == MOST_ITEMS {
+            return Err(error(span, format!("a format may have {MOST_ITEMS} items at most")));
+        }
+        let label = name.as_ref().map_or_else(|| self.quote(&span), |(name, _)| (*name).into());
+        let slot = self.bind(name.clone(), Type::of(&shape, id), Some(id));
+        let repeated = self.blocks.last().is_some_and(|block| block.repeated);
+        self.items.push(Item {
+            id,
+            name: name.map(|(name, _)| name.into()),
+            label,
+            slot,
+            shape,
+            feeds: Vec::new(),
+            element_feeds: Vec::new(),
+            role: super::syntax::Role { repeated, ..Default::default() },
+        });
+        self.emit(Node::Item(id));
+        Ok(id)
+    }
+}
+
+fn error(span: Span, message: impl Into<String>) -> FormatError {
+    FormatError { span, message: message.into() }
+}

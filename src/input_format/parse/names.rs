@@ -1,0 +1,183 @@
+//! Which names are known where, and which items a total ranges over.
+
+use super::{MOST_ITEMS, Parsed, Parser, Span, error};
+use crate::input_format::syntax::{
+    Expr, ItemId, Node, Op, Shape, Slot, Total, TotalId, element_of, owner_of,
+};
+use crate::text::did_you_mean;
+
+pub const KEYWORDS: [&str; 11] =
+    ["require", "repeat", "cases", "inline", "if", "else", "until", "as", "and", "or", "not"];
+
+/// What a name stands for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Type {
+    /// With so many decimal places.
+    Number(u32),
+    /// One of this item's words.
+    Word(ItemId),
+    Text,
+    List,
+    /// A grid or a graph, whose name serves only in messages.
+    Opaque,
+}
+
+impl Type {
+    pub fn of(shape: &Shape, id: ItemId) -> Self {
+        match shape {
+            Shape::Number { digits, .. } => Self::Number(*digits),
+            Shape::Loop(_) => Self::Number(0),
+            Shape::Word(_) => Self::Word(id),
+            Shape::Text { .. } => Self::Text,
+            Shape::List(_) => Self::List,
+            Shape::Grid(_) | Shape::Graph(_) => Self::Opaque,
+        }
+    }
+}
+
+struct Binding<'t> {
+    name: &'t str,
+    slot: Slot,
+    kind: Type,
+    /// None for a loop's counter.
+    item: Option<ItemId>,
+    /// The slots that are in scope once it is declared.
+    sees: Vec<Slot>,
+}
+
+#[derive(Default)]
+pub struct Names<'t> {
+    declared: Vec<Binding<'t>>,
+    /// Places in `declared`.
+    in_scope: Vec<usize>,
+    slots: usize,
+}
+
+impl<'t> Names<'t> {
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    /// A mark to [`Self::leave`] a block with.
+    pub fn enter(&self) -> usize {
+        self.in_scope.len()
+    }
+
+    pub fn leave(&mut self, mark: usize) {
+        self.in_scope.truncate(mark);
+    }
+
+    fn visible(&self) -> impl Iterator<Item = &Binding<'t>> {
+        self.in_scope.iter().map(|&place| &self.declared[place])
+    }
+
+    fn latest(&self, name: &str) -> Option<&Binding<'t>> {
+        self.declared.iter().rfind(|binding| binding.name == name)
+    }
+}
+
+impl<'t> Parser<'t> {
+    /// Brings a name into scope. A name that is declared again in another block keeps its slot,
+    /// so that a total covers both.
+    pub(super) fn bind(
+        &mut self,
+        name: Option<(&'t str, Span)>,
+        kind: Type,
+        item: Option<ItemId>,
+    ) -> Slot {
+        let earlier = name.as_ref().and_then(|(name, _)| self.names.latest(name));
+        let slot = earlier.map_or(self.names.slots, |binding| binding.slot);
+        self.names.slots = self.names.slots.max(element_of(slot) + 1);
+        let Some((name, span)) = name else { return slot };
+        if KEYWORDS.contains(&name) {
+            self.complain(span, format!("`{name}` is a keyword, and cannot be a name"));
+        } else if self.names.visible().any(|binding| binding.name == name) {
+            self.complain(span, format!("`{name}` already names something here"));
+        }
+        let sees = self.names.visible().map(|binding| binding.slot).chain([slot]).collect();
+        self.names.in_scope.push(self.names.declared.len());
+        self.names.declared.push(Binding { name, slot, kind, item, sees });
+        slot
+    }
+
+    /// Finds a name, or complains. Only a total sees into blocks that have ended.
+    pub(super) fn resolve(&mut self, name: &str, span: &Span) -> Option<(Slot, Type)> {
+        let visible = self.names.visible().any(|binding| binding.name == name);
+        let message = match self.names.latest(name) {
+            Some(binding) if visible || self.in_total => return Some((binding.slot, binding.kind)),
+            Some(_) => format!(
+                "`{name}` belongs to a block that has ended; \
+                 here only `sum({name})`, `min({name})` and `max({name})` can use it"
+            ),
+            None => {
+                let hint = did_you_mean(name, self.names.declared.iter().map(|known| known.name));
+                let hint = hint.unwrap_or_else(|| "a name must be declared before its use".into());
+                format!("unknown name `{name}`; {hint}")
+            }
+        };
+        self.complain(span.clone(), message);
+        None
+    }
+
+    /// Makes a total that takes a term each time the last of the term's names is read, within the
+    /// innermost open block where that happens.
+    pub(super) fn total(&mut self, op: Op, term: Expr, span: Span) -> Parsed<TotalId> {
+        let id = self.totals.len();
+        if id == MOST_ITEMS {
+            return Err(error(span, format!("a format may have {MOST_ITEMS} totals at most")));
+        }
+        let slots = term.slots();
+        let by_element = slots.iter().any(|&slot| slot == element_of(slot));
+        let (block, sources) = self.sources(&slots, by_element).map_err(|why| error(span, why))?;
+        for source in sources {
+            let item = &mut self.items[source];
+            if by_element { &mut item.element_feeds } else { &mut item.feeds }.push(id);
+        }
+        self.blocks[block].nodes.insert(0, Node::Reset(id));
+        self.totals.push(Total { op, term });
+        Ok(id)
+    }
+
+    /// The open block that a total over `slots` belongs to, and the items that feed it.
+    fn sources(&self, slots: &[Slot], by_element: bool) -> Result<(usize, Vec<ItemId>), String> {
+        let completes = |binding: &&Binding| {
+            let known = |&slot: &Slot| match slot == element_of(slot) {
+                true => owner_of(slot) == binding.slot,
+                false => binding.sees.contains(&slot),
+            };
+            slots.iter().any(|&slot| owner_of(slot) == binding.slot) && slots.iter().all(known)
+        };
+        let candidates: Vec<_> = self.names.declared.iter().filter(completes).collect();
+        let Some((last, last_item)) = candidates.last().and_then(|last| Some((last, last.item?)))
+        else {
+            return Err("a total needs names that are read together, and one list at most".into());
+        };
+        let in_scope = self.names.visible().any(|binding| binding.slot == last.slot);
+        if in_scope && !by_element {
+            let name = last.name;
+            return Err(format!("`{name}` has one value here; total it after its block has ended"));
+        }
+        let block =
+            self.blocks.iter().rposition(|block| block.first_item <= last_item).unwrap_or(0);
+        let first = if in_scope { last_item } else { self.blocks[block].first_item };
+        let mut sources = Vec::new();
+        for binding in candidates.iter().filter(|binding| binding.item >= Some(first)) {
+            if !self.alike(binding.kind, last.kind) {
+                return Err(format!("`{}` names things of different kinds", last.name));
+            }
+            sources.extend(binding.item);
+        }
+        Ok((block, sources))
+    }
+
+    fn alike(&self, one: Type, other: Type) -> bool {
+        match (one, other) {
+            (Type::Word(one), Type::Word(other)) => self.words(one) == self.words(other),
+            _ => one == other,
+        }
+    }
+
+    pub(super) fn words(&self, item: ItemId) -> &[String] {
+        if let Shape::Word(words) = &self.items[item].shape { words } else { &[] }
+    }
+}

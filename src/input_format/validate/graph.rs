@@ -1,0 +1,99 @@
+//! Trees and graphs. Memory follows the edges that were read, never a count that the input claims.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Checked, Observer, Position, Validator};
+use crate::input_format::components::Components;
+use crate::input_format::interval::Interval;
+use crate::input_format::syntax::{Graph, Item};
+
+type Edge = (i128, i128);
+
+impl<'f, O: Observer> Validator<'f, '_, O> {
+    pub(super) fn graph(&mut self, item: &Item, graph: &'f Graph) -> Checked<i128> {
+        let vertices = self.defined(&item.label, self.state.count(&graph.vertices))?;
+        let count = self.defined(&item.label, self.state.count(&graph.edges))?;
+        let range = Interval::new(graph.first, vertices - 1 + graph.first);
+        let (label, start) = (&item.label, self.scanner.position);
+        let (mut edges, mut seen) = (Vec::new(), HashSet::new());
+        for _ in 0..count {
+            let line = self.scanner.position;
+            let (from, to) = (self.vertex(item, range)?, self.vertex(item, range)?);
+            let key = if graph.directed { (from, to) } else { (from.min(to), from.max(to)) };
+            self.token = line;
+            if graph.simple && from == to {
+                return self.invalid(format!("{label} has an edge from {from} to itself"));
+            }
+            if graph.simple && !seen.insert(key) {
+                return self.invalid(format!("{label} has the edge {from} {to} twice"));
+            }
+            if graph.connected || graph.acyclic {
+                edges.push((from - graph.first, to - graph.first));
+            }
+            self.nodes(&graph.body)?;
+            self.observer.round(item, line, self.scanner.position);
+        }
+        let last = std::mem::replace(&mut self.token, start);
+        if graph.connected {
+            self.check_connected(item, graph, vertices, &edges)?;
+        }
+        if graph.acyclic && has_cycle(&edges) {
+            return self.invalid(format!("{label} has a cycle"));
+        }
+        self.token = last;
+        Ok(vertices)
+    }
+
+    fn vertex(&mut self, item: &Item, range: Interval) -> Checked<i128> {
+        let subject = || format!("a vertex of {}", item.label);
+        let vertex = self.number(0, &subject)?;
+        if !range.contains(vertex) {
+            let Interval { low, high } = range;
+            return self.invalid(format!("{} is {vertex}, outside {low}..{high}", subject()));
+        }
+        self.observer.number(vertex, range);
+        Ok(vertex)
+    }
+
+    fn check_connected(&mut self, item: &Item, graph: &Graph, n: i128, edges: &[Edge]) -> Checked {
+        let (label, spare) = (&item.label, edges.len() as i128 - (n - 1));
+        if spare < 0 {
+            return self.invalid(format!("{label} has too few edges to connect {n} vertices"));
+        }
+        let mut components = Components::new(n as usize);
+        for (index, &(from, to)) in edges.iter().enumerate() {
+            if !components.join(from as usize, to as usize) && spare == 0 {
+                self.token = Position { line: self.token.line + index as u64, ..self.token };
+                return self
+                    .invalid(format!("this edge closes a cycle, so {label} is not connected"));
+            }
+        }
+        match (1..n as usize).find(|&vertex| components.root(vertex) != components.root(0)) {
+            Some(apart) => {
+                let (first, apart) = (graph.first, apart as i128 + graph.first);
+                self.invalid(format!("{label} is not connected: no path joins {first} and {apart}"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// Peels off vertices that nothing leads to. What cannot be peeled holds a cycle.
+fn has_cycle(edges: &[Edge]) -> bool {
+    let mut successors: HashMap<i128, Vec<i128>> = HashMap::new();
+    let mut incoming: HashMap<i128, usize> = HashMap::new();
+    for &(from, to) in edges {
+        successors.entry(from).or_default().push(to);
+        *incoming.entry(to).or_default() += 1;
+    }
+    let mut free: Vec<_> =
+        successors.keys().copied().filter(|v| !incoming.contains_key(v)).collect();
+    while let Some(vertex) = free.pop() {
+        for next in successors.remove(&vertex).unwrap_or_default() {
+            if *incoming.entry(next).and_modify(|left| *left -= 1).or_default() == 0 {
+                free.push(next);
+            }
+        }
+    }
+    !successors.is_empty()
+}

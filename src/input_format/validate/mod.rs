@@ -1,0 +1,218 @@
+//! Holds an input to a format in one pass.
+
+mod graph;
+mod items;
+mod scanner;
+
+use std::io::{self, Read};
+
+pub use self::scanner::Position;
+use self::scanner::Scanner;
+use super::interval::Interval;
+use super::state::{State, Undefined};
+use super::syntax::{Item, Limits, Loop, Node, Quoted, Requirement, Rounds, Shape, decimal};
+use super::{Bounds, InputFormat, MOST_IDLE_ROUNDS};
+
+/// Why an input was not accepted.
+#[derive(Debug, thiserror::Error)]
+pub enum ValidateError {
+    /// The message names the variable and the bound, and is safe to print.
+    #[error("line {line}, column {column}: {message}")]
+    Invalid { line: u64, column: u64, message: String },
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+type Checked<T = ()> = Result<T, ValidateError>;
+
+/// Is told what the validator reads.
+pub trait Observer {
+    /// An item starts. Whatever is told up to its `end` belongs to it.
+    fn begin(&mut self, _item: &Item) {}
+    /// A number, a word's place, an element or a vertex, with the range that it had to be in.
+    fn number(&mut self, _value: i128, _range: Interval) {}
+    /// A piece of a string, or of the rows of a grid.
+    fn text(&mut self, _piece: &[u8]) {}
+    /// A round of a loop, or the rest of an edge, has been read.
+    fn round(&mut self, _item: &Item, _from: Position, _to: Position) {}
+    /// `value` is the item's value, or else its length, or its number of rows or vertices.
+    fn end(&mut self, _item: &Item, _value: i128) {}
+}
+
+impl Observer for () {}
+
+pub fn run(
+    format: &InputFormat,
+    reader: &mut dyn Read,
+    bounds: &Bounds,
+    observer: &mut impl Observer,
+) -> Checked {
+    let scanner = Scanner::new(reader);
+    let (state, token) = (State::new(format, bounds), scanner.position);
+    let mut validator = Validator { state, scanner, observer, token, idle_rounds: 0 };
+    validator.nodes(&format.body)?;
+    match validator.scanner.peek()? {
+        Some(_) => validator.expected("the end of the input"),
+        None => Ok(()),
+    }
+}
+
+struct Validator<'f, 'r, O> {
+    state: State<'f>,
+    scanner: Scanner<'r>,
+    observer: &'r mut O,
+    /// Where the latest token starts, which is where most mistakes are shown.
+    token: Position,
+    idle_rounds: u32,
+}
+
+impl<'f, O: Observer> Validator<'f, '_, O> {
+    fn nodes(&mut self, nodes: &'f [Node]) -> Checked {
+        for node in nodes {
+            match node {
+                Node::Item(id) => self.item(&self.state.format.items[*id])?,
+                Node::EndLine => self.end_line()?,
+                Node::Reset(total) => self.state.reset(*total),
+                Node::Require(required) => self.require(required)?,
+                Node::If(arms) => self.nodes(self.defined("an `if`", self.state.arm(arms))?)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn item(&mut self, item: &'f Item) -> Checked {
+        self.observer.begin(item);
+        let value = match &item.shape {
+            Shape::Number { range, .. } => {
+                self.bounded_number(item, range, &|| item.label.clone())?
+            }
+            Shape::Word(words) => self.word(item, words)?,
+            Shape::Text { length, alphabet } => self.string(item, length, alphabet)?,
+            Shape::List(list) => self.list(item, list)?,
+            Shape::Grid(grid) => self.grid(item, grid)?,
+            Shape::Graph(graph) => self.graph(item, graph)?,
+            Shape::Loop(block) => self.block(item, block)?,
+        };
+        self.observer.end(item, value);
+        let assigned = self.state.assign(item, value);
+        self.defined(&item.label, assigned)
+    }
+
+    fn block(&mut self, item: &'f Item, block: &'f Loop) -> Checked<i128> {
+        let (line, limits) = match &block.rounds {
+            Rounds::Until { line, count } => (line.as_deref(), count.as_ref()),
+            Rounds::Counted(count) => {
+                let count = self.defined(&item.label, self.state.count(count))?;
+                (1..=count).try_for_each(|round| self.round(item, block, round))?;
+                return Ok(count);
+            }
+        };
+        let range = self.range(item, limits)?;
+        let mut count = 0;
+        while count <= range.high && !self.at_last_line(line)? {
+            count += 1;
+            if count <= range.high {
+                self.round(item, block, count)?;
+            }
+        }
+        if !range.contains(count) {
+            let verb = if count > range.high { "reaches" } else { "is" };
+            let subject = format!("the count of {} {verb}", item.label);
+            return self.out_of_range(item, limits, &subject, count);
+        }
+        if let Some(line) = line {
+            self.scanner.skip(line.len());
+            self.end_line()?;
+        }
+        Ok(count)
+    }
+
+    fn at_last_line(&mut self, line: Option<&str>) -> Checked<bool> {
+        self.token = self.scanner.position;
+        match (line, self.scanner.peek()?) {
+            (None, next) => Ok(next.is_none()),
+            (Some(line), None) => self.expected(&format!("the line `{line}`")),
+            (Some(line), Some(_)) => Ok(self.scanner.at_line(line.as_bytes())?),
+        }
+    }
+
+    fn round(&mut self, item: &Item, block: &'f Loop, number: i128) -> Checked {
+        let start = self.scanner.position;
+        self.state.values[block.counter] = number;
+        self.nodes(&block.body)?;
+        self.observer.round(item, start, self.scanner.position);
+        self.idle_rounds += u32::from(self.scanner.position == start);
+        if self.idle_rounds > MOST_IDLE_ROUNDS {
+            return self.invalid(format!("{} goes round and round without reading", item.label));
+        }
+        Ok(())
+    }
+
+    fn require(&mut self, required: &Requirement) -> Checked {
+        if self.defined(&required.text, self.state.evaluate(&required.condition))? == 1 {
+            return Ok(());
+        }
+        let show = |Quoted { expr, text, digits }: &Quoted| {
+            Some(format!("{text} is {}", decimal(self.state.evaluate(expr).ok()?, *digits)))
+        };
+        let values: Vec<_> = required.witnesses.iter().filter_map(show).collect();
+        let colon = if values.is_empty() { "" } else { ": " };
+        self.invalid(format!("`{}` does not hold{colon}{}", required.text, values.join(", ")))
+    }
+
+    fn end_line(&mut self) -> Checked {
+        if self.scanner.end_line()? {
+            return Ok(());
+        }
+        if let [b' ', next, ..] = self.scanner.ahead(2)?
+            && !next.is_ascii_whitespace()
+        {
+            self.scanner.skip(1);
+        }
+        let empty = self.scanner.position.column == 1;
+        self.expected(if empty { "an empty line" } else { "the end of the line" })
+    }
+
+    fn range(&self, item: &Item, limits: Option<&Limits>) -> Checked<Interval> {
+        match limits {
+            Some(limits) => self.defined(&item.label, self.state.range(item, limits)),
+            None => Ok(self.state.allowed[item.id]),
+        }
+    }
+
+    /// Says which bound `value` breaks. `subject` is the start of a sentence, such as `N is`.
+    fn out_of_range<T>(
+        &self,
+        item: &Item,
+        limits: Option<&Limits>,
+        subject: &str,
+        value: i128,
+    ) -> Checked<T> {
+        let range = self.range(item, limits)?;
+        let (side, bound, declared) = match value < range.low {
+            true => ("below the minimum", range.low, limits.map(|limits| &limits.low)),
+            false => ("above the maximum", range.high, limits.map(|limits| &limits.high)),
+        };
+        let source = match declared.filter(|end| self.state.evaluate(&end.expr) == Ok(bound)) {
+            Some(end) if end.expr.constant().is_some() => String::new(),
+            Some(end) => format!(" ({})", end.text),
+            None => " (from `set`)".into(),
+        };
+        let (value, bound) = (decimal(value, item.digits()), decimal(bound, item.digits()));
+        self.invalid(format!("{subject} {value}, {side} {bound}{source}"))
+    }
+
+    fn defined<T>(&self, label: &str, result: Result<T, Undefined>) -> Checked<T> {
+        result.or_else(|why| self.invalid(format!("in {label}, {why}")))
+    }
+
+    fn expected<T>(&mut self, what: &str) -> Checked<T> {
+        self.token = self.scanner.position;
+        let found = self.scanner.describe_next()?;
+        self.invalid(format!("expected {what}, found {found}"))
+    }
+
+    fn invalid<T>(&self, message: String) -> Checked<T> {
+        Err(ValidateError::Invalid { line: self.token.line, column: self.token.column, message })
+    }
+}
