@@ -75,7 +75,7 @@ impl<'f> Generator<'f> {
         };
         let share = if self.shares_evenly { affordable(Later::Alike) } else { None };
         let high = share.or_else(|| affordable(Later::Frugal)).unwrap_or(range.low);
-        self.random.size(Interval::new(range.low, high))
+        self.random.size(Interval::new(range.low, high), lean)
     }
 
     /// The part of `range` that this input takes its values from.

@@ -22,7 +22,7 @@ impl<'f> Generator<'f> {
             }
             Shape::Text { length, alphabet } => {
                 let lengths = self.range(item, length)?.meet(Interval::NATURAL);
-                let length = self.choose(item, lengths, Lean::Mixed)?;
+                let length = self.choose(item, lengths, self.leans[item.id])?;
                 self.reserve(length)?;
                 self.output.token(&self.random.string(&alphabet.letters, length as usize));
                 length

@@ -202,12 +202,13 @@ impl<'f> Generator<'f> {
 
     fn choose_rounds(&mut self, item: &'f Item, range: Interval) -> Drawn<'f, i128> {
         if range.high == i128::MAX {
-            let usual = range.around(range.low, USUAL_ROUNDS).meet(Interval::new(1, i128::MAX));
-            if let Ok(count) = self.choose(item, usual, Lean::Mixed) {
+            let fewest = range.low.max(1);
+            let usual = Interval::new(fewest, fewest.saturating_add(USUAL_ROUNDS - 1));
+            if let Ok(count) = self.choose(item, usual, self.leans[item.id]) {
                 return Ok(count);
             }
         }
-        self.choose(item, range, Lean::Mixed)
+        self.choose(item, range, self.leans[item.id])
     }
 
     /// Draws one round, again and again if need be.

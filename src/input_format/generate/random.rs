@@ -95,11 +95,12 @@ impl Random {
     }
 
     /// How many there are to be of something.
-    pub fn size(&mut self, range: Interval) -> i128 {
+    pub fn size(&mut self, range: Interval, lean: Lean) -> i128 {
         match self.below(8) {
+            _ if lean == Lean::NearHigh => range.high,
             0 => range.low,
-            1 | 2 => range.high,
-            3 | 4 => self.uniform(range),
+            1 => range.high,
+            2..=4 => self.uniform(range),
             _ => self.value(range, Lean::AnyMagnitude),
         }
     }
