@@ -72,7 +72,7 @@ impl fmt::Display for Unreached {
 
 impl Item {
     /// Its name, if it is a size with declared bounds.
-    fn size_name(&self) -> Option<&str> {
+    pub(super) fn size_name(&self) -> Option<&str> {
         let name = self.name.as_deref()?;
         let customary = || CUSTOMARY_SIZES.iter().any(|size| size.eq_ignore_ascii_case(name));
         let is_size = match &self.shape {

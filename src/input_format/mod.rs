@@ -119,11 +119,18 @@ impl InputFormat {
         Ok(coverage)
     }
 
-    /// The valid input that `seed` stands for, under this [`GENERATOR_VERSION`].
-    pub fn generate(&self, seed: u64, bounds: &Bounds) -> Result<Vec<u8>, GenerateError> {
-        self.generate_at(Scale::FULL, seed, bounds)
+    /// The valid input that `seed` stands for, under this [`GENERATOR_VERSION`]. `index` is its
+    /// place in a series, from 0: the second to fourth go for the bounds of the sizes.
+    pub fn generate(
+        &self,
+        seed: u64,
+        index: u64,
+        bounds: &Bounds,
+    ) -> Result<Vec<u8>, GenerateError> {
+        self.generate_at(Scale::of_case(index), seed, bounds)
     }
 
+    /// A valid input of about the size that `scale` says.
     pub fn generate_at(
         &self,
         scale: Scale,

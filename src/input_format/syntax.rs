@@ -60,6 +60,8 @@ pub struct Role {
     pub indexed: bool,
     /// It says how many there are of something.
     pub size: bool,
+    /// It says how many sub-cases there are.
+    pub counts_cases: bool,
     /// It bears on a size or a total, and so on what follows its own block.
     pub far_reaching: bool,
 }

@@ -1,7 +1,8 @@
 //! Chooses values that leave the rest of the format possible, and the input of a sensible size.
 
 use super::random::Lean;
-use super::{Drawn, Generator, Setback};
+use super::{Aim, Drawn, Generator, Setback};
+use crate::input_format::MOST_GENERATED_BYTES;
 use crate::input_format::forecast::{Forecast, Obstacle};
 use crate::input_format::interval::{End, Interval, search};
 use crate::input_format::syntax::{Item, List, Loop, Node};
@@ -44,17 +45,18 @@ impl<'f> Generator<'f> {
         if range.is_empty() {
             return Err(Setback::Unmet(&item.label));
         }
+        let aim = self.aim(item);
+        let wish = self.wish(item, range, lean, aim);
         if !item.role.mentioned && !item.role.size {
-            return Ok(self.random.value(self.modest(range), lean));
+            return Ok(wish);
         }
         let fits = |this: &Self, part| this.foresee(item, Later::Frugal, |f| f.item(item, part));
-        let wish = self.wish(item, range, lean);
         let Err(obstacle) = fits(self, Interval::point(wish)) else { return Ok(wish) };
         let nearest =
             |this: &Self, within, end| search(within, end, |part| fits(this, part).is_ok());
         let low = nearest(self, range, End::Low).ok_or(Setback::Unmet(obstacle))?;
         let high = nearest(self, range, End::High).unwrap_or(low);
-        let wish = self.wish(item, Interval::new(low, high), lean);
+        let wish = self.wish(item, Interval::new(low, high), lean, aim);
         let (within, end) = match self.random.one_in(2) {
             true => (Interval::new(wish, high), End::Low),
             false => (Interval::new(low, wish), End::High),
@@ -62,20 +64,60 @@ impl<'f> Generator<'f> {
         Ok(nearest(self, within, end).unwrap_or(low))
     }
 
-    fn wish(&mut self, item: &'f Item, range: Interval, lean: Lean) -> i128 {
-        if !item.role.size {
-            return self.random.value(self.modest(range), lean);
+    /// The bound that this draw of `item` goes for, if any.
+    fn aim(&mut self, item: &Item) -> Option<End> {
+        let again = std::mem::replace(&mut self.drawn[item.id], true);
+        if again || item.size_name().is_none() {
+            return None;
+        }
+        match (self.scale.aim, item.role.counts_cases) {
+            (Aim::Largest, false) | (Aim::MostCases, true) => Some(End::High),
+            (Aim::Largest, true) | (Aim::Smallest, _) => Some(End::Low),
+            _ => None,
+        }
+    }
+
+    /// A value for `item` that takes no account of requirements yet, only of room.
+    fn wish(&mut self, item: &'f Item, range: Interval, lean: Lean, aim: Option<End>) -> i128 {
+        match aim {
+            Some(End::Low) => return range.low,
+            Some(End::High) if !item.role.size => return range.high,
+            None if !item.role.size => return self.value_within_share(item, range, lean),
+            _ => {}
         }
         let range = range.around(range.low, self.scale.size);
+        // Sizes in a loop would use up any room, so they get less of it.
+        let looped = aim.is_none() && self.frames.iter().any(|frame| frame.round.is_some());
+        let spare = if looped { self.scale.bytes / 4 } else { self.scale.bytes };
+        let room = (2 * self.least_bytes + spare).min(MOST_GENERATED_BYTES as i128);
         let affordable = |later| {
             search(range, End::High, |part| {
                 let bytes = self.foresee(item, later, |forecast| forecast.item(item, part));
-                bytes.is_ok_and(|bytes| bytes <= self.budget)
+                bytes.is_ok_and(|bytes| bytes <= room)
             })
         };
-        let share = if self.shares_evenly { affordable(Later::Alike) } else { None };
+        let share = (looped && self.shares_evenly).then(|| affordable(Later::Alike)).flatten();
         let high = share.or_else(|| affordable(Later::Frugal)).unwrap_or(range.low);
-        self.random.size(Interval::new(range.low, high), lean)
+        if aim.is_some() {
+            return high;
+        }
+        match self.random.size(Interval::new(range.low, high), lean) {
+            // Outside loops the minimum makes the same input every time, so it gets a second draw.
+            size if size == range.low && !looped => {
+                self.random.size(Interval::new(size, high), lean)
+            }
+            size => size,
+        }
+    }
+
+    fn value_within_share(&mut self, item: &'f Item, range: Interval, lean: Lean) -> i128 {
+        let value = self.random.value(self.modest(range), lean);
+        let fair = |part| self.foresee(item, Later::Alike, |f| f.item(item, part)).is_ok();
+        if item.feeds.is_empty() || !self.shares_evenly || fair(Interval::point(value)) {
+            return value;
+        }
+        let high = search(range, End::High, fair).unwrap_or(range.high);
+        self.random.value(self.modest(Interval::new(range.low, high)), lean)
     }
 
     /// The part of `range` that this input takes its values from.

@@ -49,14 +49,38 @@ pub struct Scale {
     size: i128,
     /// How many bytes the input may have beyond what it must.
     bytes: i128,
+    aim: Aim,
+}
+
+/// Which bounds the sizes go for, the first time that each is drawn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    Anywhere,
+    /// The fewest sub-cases, each as large as can be.
+    Largest,
+    Smallest,
+    MostCases,
 }
 
 impl Scale {
-    pub const FULL: Self = Self { size: i128::MAX, bytes: 16 << 20 };
+    const SPARE_BYTES: i128 = 16 << 20;
+
+    /// A few cases of a series go for the bounds, so that the others can avoid the smallest input,
+    /// which would be drawn again and again.
+    pub(super) fn of_case(index: u64) -> Self {
+        let aim = match index {
+            1 => Aim::Largest,
+            2 => Aim::Smallest,
+            3 => Aim::MostCases,
+            _ => Aim::Anywhere,
+        };
+        Self { size: i128::MAX, bytes: Self::SPARE_BYTES, aim }
+    }
 
     /// Sizes stay within `size` of their minimum, and in half the inputs values stay small too.
     pub fn up_to(size: u32) -> Self {
-        Self { size: size.into(), bytes: (64 * i128::from(size)).min(Self::FULL.bytes) }
+        let size = i128::from(size);
+        Self { size, bytes: (256 * size).min(Self::SPARE_BYTES), aim: Aim::Anywhere }
     }
 }
 
@@ -80,8 +104,7 @@ pub fn run(
     if least > MOST_GENERATED_BYTES as i128 {
         return Err(GenerateError::TooLarge);
     }
-    let budget = (2 * least + scale.bytes).min(MOST_GENERATED_BYTES as i128);
-    let mut generator = Generator::new(state, seed, scale, budget);
+    let mut generator = Generator::new(state, seed, scale, least);
     let mut attempts = 0;
     loop {
         let failure = match generator.attempt() {
@@ -105,8 +128,10 @@ struct Generator<'f> {
     state: State<'f>,
     random: Random,
     scale: Scale,
-    /// The size that the input should stay within.
-    budget: i128,
+    /// The size of the smallest input, by the forecast.
+    least_bytes: i128,
+    /// For each item, whether it has been drawn yet.
+    drawn: Vec<bool>,
     output: Writer,
     frames: Vec<Frame<'f>>,
     /// For each item, how its values lean in this input.
@@ -121,12 +146,12 @@ struct Generator<'f> {
 }
 
 impl<'f> Generator<'f> {
-    fn new(state: State<'f>, seed: u64, scale: Scale, budget: i128) -> Self {
+    fn new(state: State<'f>, seed: u64, scale: Scale, least_bytes: i128) -> Self {
         Self {
-            state,
             random: Random::new(seed),
             scale,
-            budget,
+            least_bytes,
+            drawn: vec![false; state.format.items.len()],
             output: Writer::default(),
             frames: Vec::new(),
             leans: Vec::new(),
@@ -135,6 +160,7 @@ impl<'f> Generator<'f> {
             work: Cell::new(0),
             wasted: 0,
             idle_rounds: 0,
+            state,
         }
     }
 

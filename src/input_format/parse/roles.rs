@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::input_format::InputFormat;
-use crate::input_format::syntax::{Expr, Limits, Node, Rounds, Shape, Slot, owner_of};
+use crate::input_format::syntax::{Expr, Item, Limits, Loop, Node, Rounds, Shape, Slot, owner_of};
 
 /// The slots that expressions use, by what they use them for.
 #[derive(Default)]
@@ -21,8 +21,15 @@ pub fn assign(format: &mut InputFormat) {
     for item in format.items.iter().rev() {
         uses.note_item(item.slot, &item.shape);
     }
+    let case_counts: Vec<_> = match format.cases.map(|cases| &format.items[cases]) {
+        Some(Item { shape: Shape::Loop(Loop { rounds: Rounds::Counted(count), .. }), .. }) => {
+            owners(count).collect()
+        }
+        cases => cases.iter().map(|cases| cases.slot).collect(),
+    };
     for item in &mut format.items {
         let role = &mut item.role;
+        role.counts_cases = case_counts.contains(&item.slot);
         role.size = match item.shape {
             Shape::Number { .. } => uses.sizes.contains(&item.slot),
             Shape::Text { .. } | Shape::Loop(_) => true,

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use super::known_problems::{BONE, KNOWN, RANGE_SUMS};
 use super::{numbers, parsed, set};
-use crate::input_format::{GENERATOR_VERSION, GenerateError, Scale};
+use crate::input_format::{Coverage, GENERATOR_VERSION, GenerateError, Scale};
 
 /// The integers of the inputs for the first seeds.
 fn drawn(format: &str, bounds: &str, seeds: u64) -> Vec<Vec<Vec<i128>>> {
     let draw = |seed| {
-        let input = parsed(format).generate(seed, &set(bounds));
+        let input = parsed(format).generate(seed, seed, &set(bounds));
         numbers(&input.unwrap_or_else(|why| panic!("{format}, seed {seed}: {why}")))
     };
     (0..seeds).map(draw).collect()
@@ -23,10 +23,13 @@ fn the_bytes_of_a_seed_are_pinned() {
     let mut all = blake3::Hasher::new();
     for (known, seed) in KNOWN.iter().flat_map(|known| (0..8).map(move |seed| (known, seed))) {
         let bounds = set("N=1..30 M=1..40 Q=1..30 T=1..20 K=1..20");
-        all.update(&parsed(known.format).generate(seed, &bounds).unwrap());
+        all.update(&parsed(known.format).generate(seed, seed, &bounds).unwrap());
     }
-    let maze = String::from_utf8(maze.generate(7, &set("")).unwrap()).unwrap();
-    assert_eq!((GENERATOR_VERSION, &maze[..], &all.finalize().to_hex()[..16]), (1, "PIN", "PIN"));
+    let maze = String::from_utf8(maze.generate(7, 0, &set("")).unwrap()).unwrap();
+    assert_eq!(
+        (GENERATOR_VERSION, &maze[..], &all.finalize().to_hex()[..16]),
+        (1, "3 6\n.XXXXX\nS..X..\nXXX.DX\n", "11ba0029f303cd31")
+    );
 }
 
 #[test]
@@ -51,7 +54,7 @@ fn requirements_are_met_by_construction() {
         ("cases until \"0\" { int(0, 1) }", ""),
     ];
     for (format, bounds) in formats {
-        let draw = |seed| parsed(format).generate(seed, &set(bounds)).expect(format);
+        let draw = |seed| parsed(format).generate(seed, seed, &set(bounds)).expect(format);
         assert!((0..8).map(draw).collect::<BTreeSet<_>>().len() > 1, "{format} never varies");
     }
 }
@@ -75,7 +78,7 @@ fn a_set_holds_inside_repeats_and_lists() {
 
 #[test]
 fn bounds_that_cannot_be_met_give_an_error() {
-    let error = |format, bounds| parsed(format).generate(1, &set(bounds)).unwrap_err();
+    let error = |format, bounds| parsed(format).generate(1, 0, &set(bounds)).unwrap_err();
     let impossible = |what: &str| GenerateError::Impossible(what.into());
     assert_eq!(error(RANGE_SUMS, "T=1e4 N=21..30"), impossible("sum(N) <= 2e5"));
     assert_eq!(error("A:ints(5, 1, 4, distinct)", ""), impossible("A"));
@@ -90,11 +93,11 @@ fn size_is_refused_past_its_limit_and_otherwise_kept_within_it() {
     for format in
         ["ints(1e9, 0, 1)", "grid(1e5, 1e5, \"a\")", "tree(1e18)", "string(1e8, 1e9, \"a\")"]
     {
-        assert_eq!(parsed(format).generate(1, &set("")), Err(GenerateError::TooLarge));
+        assert_eq!(parsed(format).generate(1, 0, &set("")), Err(GenerateError::TooLarge));
     }
     let vast = parsed("T:int(1, 1e9)\ncases T { N:int(1, 1e9)\n repeat N { ints(N, 1, 9) } }");
     for seed in 0..20 {
-        assert!(vast.generate_at(Scale::up_to(100), seed, &set("")).unwrap().len() < 7000);
+        assert!(vast.generate_at(Scale::up_to(100), seed, &set("")).unwrap().len() < 27_000);
     }
 }
 
@@ -102,7 +105,7 @@ fn size_is_refused_past_its_limit_and_otherwise_kept_within_it() {
 fn values_lean_toward_bounds_and_small_sizes() {
     let inputs = drawn("N:int(1, 1e9) X:int(-1e9, 1e9)\ngraph(N, 0)", "", 200);
     let share = |holds: fn(&[i128]) -> bool| inputs.iter().filter(|input| holds(&input[0])).count();
-    assert!(share(|line| line[0] == 1) > 10 && share(|line| line[0] == 1_000_000_000) > 10);
+    assert!(share(|line| line[0] == 1) > 1 && share(|line| line[0] == 1_000_000_000) > 10);
     assert!(share(|line| (2..1000).contains(&line[0])) > 10);
     assert!(share(|line| line[1].abs() == 1_000_000_000) > 10);
     assert!(share(|line| line[1].abs() <= 10) > 10);
@@ -112,7 +115,7 @@ fn values_lean_toward_bounds_and_small_sizes() {
 fn grids_vary_in_density_and_until_in_count() {
     let (mut walls, mut counts) = (BTreeSet::new(), BTreeSet::new());
     for seed in 0..20 {
-        let input = parsed(BONE).generate(seed, &set("N=6 M=6")).unwrap();
+        let input = parsed(BONE).generate(seed, seed, &set("N=6 M=6")).unwrap();
         let mazes = parsed(BONE).sub_cases(&input[..]).unwrap();
         counts.insert(mazes.len());
         let first = &input[..mazes[0].bytes.end as usize];
@@ -129,4 +132,17 @@ fn trees_include_paths_and_stars() {
     };
     let degrees: BTreeSet<_> = drawn("tree(30)", "", 50).iter().flat_map(greatest_degree).collect();
     assert!(degrees.contains(&2) && degrees.contains(&29) && degrees.len() > 4, "{degrees:?}");
+}
+
+#[test]
+fn four_cases_of_a_series_reach_the_bounds_of_every_size() {
+    let sums = "T:int(1, 100)\ncases T { N:int(1, 5000)\n ints(N, 1, 9) }\nrequire sum(N) <= 5000";
+    for format in [BONE, sums, "N:int(2, 999) M:int(1, 2000)\ngraph(N, M, connected)"].map(parsed) {
+        let mut coverage = Coverage::default();
+        for index in 0..4 {
+            let input = format.generate(40 + index, index, &set("")).unwrap();
+            coverage.merge(&format.validate(&input[..], &set("")).unwrap());
+        }
+        assert_eq!(format.unreached(&coverage), []);
+    }
 }
