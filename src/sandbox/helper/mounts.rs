@@ -25,6 +25,9 @@ use crate::sandbox::view::{Entry, PROGRAM_FOLDER, SCRATCH_FOLDER, View};
 /// Files about the machine, rather than its processes, that runtimes read.
 pub const MACHINE_FACTS: [&str; 2] = ["/proc/cpuinfo", "/proc/meminfo"];
 
+/// The namespace's own `/proc`, which has only processes. `/proc/self` leads into it.
+const PROCESSES: &str = "run/judge/proc";
+
 pub struct Root {
     mount: OwnedFd,
     has_proc: bool,
@@ -41,19 +44,19 @@ impl Root {
         attach(&mount, Path::new("/")).doing("mount a file system")?;
         rustix::process::fchdir(&mount).doing("enter the new root")?;
         rustix::system::sethostname(b"judge").doing("set the host name")?;
-        for folder in ["/proc", "/dev", PROGRAM_FOLDER, SCRATCH_FOLDER] {
+        for folder in ["/proc", "/dev", PROCESSES, PROGRAM_FOLDER, SCRATCH_FOLDER] {
             fs::create_dir_all(inside(folder)).doing("fill the new root")?;
         }
         // The kernel refuses where part of the machine's /proc is covered, as in a container.
         let attributes = MountAttrFlags::MOUNT_ATTR_RDONLY | MountAttrFlags::MOUNT_ATTR_NOEXEC;
-        let proc = new_mount(c"proc", &[("hidepid", "ptraceable")], attributes);
-        let has_proc = proc.and_then(|proc| attach(&proc, inside("/proc"))).is_ok();
+        let proc = new_mount(c"proc", &[("subset", "pid"), ("hidepid", "ptraceable")], attributes);
+        let has_proc = proc.and_then(|proc| attach(&proc, inside(PROCESSES))).is_ok();
         Ok(Self { mount, has_proc })
     }
 
-    /// Whether the programs have a `/proc` of their own.
-    pub fn has_proc(&self) -> bool {
-        self.has_proc
+    /// Where the namespace's own `/proc` is, if it could be mounted.
+    pub fn own_proc(&self) -> Option<&'static str> {
+        self.has_proc.then_some(PROCESSES)
     }
 
     pub fn show(&self, view: &View) -> Result<(), Failure> {
@@ -89,13 +92,13 @@ impl Root {
         if !fs::exists("tmp")? {
             symlink(SCRATCH_FOLDER, "tmp")?;
         }
-        if !self.has_proc {
-            fs::create_dir("proc/self")?;
-            for path in MACHINE_FACTS.map(Path::new).into_iter().filter(|path| path.exists()) {
-                bind_anew(path, inside(path))?;
-            }
+        for path in MACHINE_FACTS.map(Path::new).into_iter().filter(|path| path.exists()) {
+            bind_anew(path, inside(path))?;
         }
-        Ok(())
+        match self.own_proc() {
+            Some(proc) => symlink(Path::new("/").join(proc).join("self"), "proc/self"),
+            None => fs::create_dir("proc/self"),
+        }
     }
 
     /// Mounts an empty scratch folder and the program's folder in place of the last ones.

@@ -132,6 +132,7 @@ impl Rules {
         // Memory that no process is charged for.
         self.add(&[SYS_memfd_create, SYS_memfd_secret], When::Always, ABSENT);
         self.add(&[SYS_fcntl], is(1, F_SETPIPE_SZ), DENY);
+        self.add(&[SYS_setsockopt], When::Always, Action::Pretend);
         // Wide doors into the kernel. A filter cannot see what io_uring does.
         self.add(&[SYS_io_uring_setup], When::Always, ABSENT);
         self.deny(&[SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog]);
@@ -182,8 +183,9 @@ impl Rules {
         self.add(&[SYS_ioctl], is(1, FS_IOC_FSSETXATTR), DENY);
         // It can take up a disk without making a file any longer.
         self.add(&[SYS_fallocate], When::Always, Action::Fail(EOPNOTSUPP));
-        // Signals, whether sent outright or by way of a file's owner.
+        // Signals, whether sent outright, to a group that the run joins, or to a file's owner.
         self.add(&[SYS_kill, SYS_tkill, SYS_tgkill], When::Always, Action::Ask);
+        self.add(&[SYS_setpgid], has_any(1, !0), DENY);
         self.deny(&[SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]);
         self.add(&[SYS_pidfd_send_signal], When::Always, ABSENT);
         for command in [F_SETOWN, F_SETOWN_EX] {

@@ -162,7 +162,7 @@ fn enter(shared: &mut Shared<'_>) -> io::Result<Infallible> {
     rustix::stdio::dup2_stderr(launch.streams[2])?;
     shared.step = "enter the sandbox";
     if let Some(root) = launch.root {
-        if !root.has_proc() {
+        if root.own_proc().is_none() {
             mounts::show_own_process()?;
         }
         rustix::process::chroot(c".")?;

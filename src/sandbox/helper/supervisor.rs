@@ -23,7 +23,8 @@ use crate::sandbox::protocol::{Channel, Job, Reply, Request, Stage};
 use crate::sandbox::view::{SCRATCH_FOLDER, View};
 use crate::sandbox::{Isolation, Processes};
 
-const MOST_OPEN_FILES: u64 = 1024;
+/// Each can be a pipe or a socket, whose buffer no process is charged for.
+const MOST_OPEN_FILES: u64 = 256;
 /// A stack must be able to pass the memory limit, so that deep recursion breaches that limit.
 const STACK_BEYOND_LIMIT: u64 = 8 << 20;
 
@@ -85,7 +86,7 @@ impl<'a> Supervisor<'a> {
             None => Files::Mounted(Root::create()?),
         };
         let procfs = match &files {
-            Files::Mounted(root) if root.has_proc() => Procfs::open("proc")?,
+            Files::Mounted(root) if let Some(proc) = root.own_proc() => Procfs::open(proc)?,
             _ => Procfs::of_machine()?,
         };
         let peak_reset = File::options().write(true).open("/proc/self/clear_refs").ok();

@@ -19,6 +19,8 @@ const TICK: Duration = Duration::from_millis(5);
 const SHORTEST_TICK: Duration = Duration::from_micros(500);
 /// How often the costlier figures are: each thread's waits, and the size of the scratch folder.
 const SLOW_TICK: Duration = Duration::from_millis(40);
+/// A judge that relays a dialogue peeks far more often than this.
+const STALLED_RELAY: Duration = Duration::from_millis(100);
 /// However much is excused, a run ends after this many times its wall limit.
 const CEILING: u32 = 50;
 
@@ -47,6 +49,7 @@ struct Watch<'a> {
     excused: Duration,
     last_tick: Instant,
     last_slow_tick: Instant,
+    last_peek: Option<Instant>,
     denied_process: bool,
 }
 
@@ -66,6 +69,7 @@ pub fn watch(
         excused: Duration::ZERO,
         last_tick: child.started,
         last_slow_tick: child.started,
+        last_peek: None,
         denied_process: false,
     };
     let breach = watch.until_over();
@@ -125,6 +129,7 @@ impl Watch<'_> {
 
     fn answer_peek(&mut self, excused: Duration) -> Result<(), Failure> {
         self.excused += excused;
+        self.last_peek = Some(Instant::now());
         let processes = self.processes();
         let activity = self.procfs.activity(&processes, self.around.input);
         self.around.channel.send(&Reply::Activity(activity), &[]).doing("answer the judge")
@@ -143,8 +148,7 @@ impl Watch<'_> {
         if self.around.many_processes {
             self.usage.sample_cpu(self.procfs, &processes);
         }
-        let is_full = |pipe| wait_for([writable(pipe)], Duration::ZERO).is_ok_and(|[room]| !room);
-        if self.around.output.is_some_and(is_full) {
+        if self.is_held_up_by_judge() {
             self.excused += interval;
         }
         if self.last_slow_tick.elapsed() >= SLOW_TICK || self.is_past_wall() {
@@ -156,6 +160,13 @@ impl Watch<'_> {
         }
         let late = self.ended.is_none() && self.is_past_wall();
         self.past_time_or_memory().or(late.then_some(Breach::Wall))
+    }
+
+    /// The judge may be short of a core too, or suspended from its terminal.
+    fn is_held_up_by_judge(&self) -> bool {
+        let is_full = |pipe| wait_for([writable(pipe)], Duration::ZERO).is_ok_and(|[room]| !room);
+        self.around.output.is_some_and(is_full)
+            || self.last_peek.is_some_and(|peek| peek.elapsed() > STALLED_RELAY)
     }
 
     fn is_scratch_overfull(&self) -> bool {
