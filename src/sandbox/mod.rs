@@ -18,6 +18,7 @@ mod view;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -117,6 +118,14 @@ pub fn serve_if_helper() {
     if std::env::args_os().nth(1).is_some_and(|word| word == protocol::HELPER_ARGUMENT) {
         helper::main();
     }
+}
+
+/// Whether two hardware threads share a core here, so that one run can slow another's CPU clock.
+pub fn cores_are_shared() -> bool {
+    static SHARED: LazyLock<bool> = LazyLock::new(|| {
+        std::fs::read("/sys/devices/system/cpu/smt/active").is_ok_and(|text| text.starts_with(b"1"))
+    });
+    *SHARED
 }
 
 fn raise_open_file_limit() -> Result<(), Failure> {
