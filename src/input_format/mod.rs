@@ -6,6 +6,7 @@ mod forecast;
 mod generate;
 mod interval;
 mod parse;
+mod shrink;
 mod standalone;
 mod state;
 mod syntax;
@@ -20,6 +21,7 @@ use std::ops::Range;
 
 pub use self::coverage::Coverage;
 pub use self::generate::{GENERATOR_VERSION, GenerateError, Scale};
+pub use self::shrink::{Oracle, is_simpler, shrink};
 use self::syntax::{Item, ItemId, Node, Shape, Total, decimal};
 pub use self::validate::ValidateError;
 use self::validate::{Observer, Position};

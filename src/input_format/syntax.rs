@@ -109,6 +109,13 @@ pub struct Graph {
     pub body: Vec<Node>,
 }
 
+impl Graph {
+    /// What two edges have in common if they are the same.
+    pub fn identity(&self, from: i128, to: i128) -> (i128, i128) {
+        if self.directed { (from, to) } else { (from.min(to), from.max(to)) }
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub struct Loop {
     pub rounds: Rounds,

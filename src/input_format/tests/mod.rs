@@ -3,6 +3,7 @@
 mod generating;
 mod known_problems;
 mod parsing;
+mod shrinking;
 mod standalone;
 mod validating;
 

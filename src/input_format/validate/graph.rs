@@ -19,12 +19,11 @@ impl<'f, O: Observer> Validator<'f, '_, O> {
         for _ in 0..count {
             let line = self.scanner.position;
             let (from, to) = (self.vertex(item, range)?, self.vertex(item, range)?);
-            let key = if graph.directed { (from, to) } else { (from.min(to), from.max(to)) };
             self.token = line;
             if graph.simple && from == to {
                 return self.invalid(format!("{label} has an edge from {from} to itself"));
             }
-            if graph.simple && !seen.insert(key) {
+            if graph.simple && !seen.insert(graph.identity(from, to)) {
                 return self.invalid(format!("{label} has the edge {from} {to} twice"));
             }
             if graph.connected || graph.acyclic {

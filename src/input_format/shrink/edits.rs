@@ -1,0 +1,229 @@
+//! The edits that are worth trying on a document, in order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::document::{Document, Entry, EntryId};
+use super::rewrite::{self, Change, Cut, Edit};
+use super::{Flow, Key, Pass, Search, rank, simpler_values, stretch_key, stretches};
+use crate::input_format::syntax::{Grid, Item, Loop, Rounds, Shape};
+
+/// Edits of two things at once grow with the square of the input, so only small ones get them.
+const MOST_VALUES_FOR_PAIRS: usize = 40;
+/// How far a number is lowered along with a cut.
+const PAIRED_STEPS: i128 = 6;
+
+pub fn offer(document: &Document, pass: Pass, search: &mut Search) -> Flow {
+    let mut editor = Editor { document, search };
+    match pass {
+        Pass::Cut => editor.cuts(),
+        Pass::CutAndCompensate => editor.compensated_cuts(),
+        Pass::Simplify => editor.simplifications(),
+        Pass::Pairs => {
+            editor.equal_values()?;
+            editor.cuts_with_changes()
+        }
+    }
+}
+
+impl Grid {
+    /// The letters that may appear any number of times, the simplest first.
+    pub(super) fn plain_letters(&self) -> impl Iterator<Item = u8> {
+        by_rank(&self.alphabet.letters).into_iter().filter(|letter| !self.once.contains(letter))
+    }
+}
+
+fn by_rank(letters: &[u8]) -> Vec<u8> {
+    let mut letters = letters.to_vec();
+    letters.sort_by_key(|&letter| rank(letter));
+    letters
+}
+
+struct Editor<'a, 's> {
+    document: &'a Document<'a>,
+    search: &'a mut Search<'s>,
+}
+
+impl<'a> Editor<'a, '_> {
+    fn offer(&mut self, key: Key, cut: Option<&Cut>, changes: &[Change]) -> Flow {
+        self.search.offer(key, || rewrite::apply(self.document, Edit { cut, changes }))
+    }
+
+    /// Every cut of at most `longest` things.
+    fn possible_cuts(&self, longest: usize) -> impl Iterator<Item = (Key, Cut)> + use<'a> {
+        let bytes = self.document.bytes;
+        self.document.iter().flat_map(move |(id, entry, item)| {
+            let spare = match &item.shape {
+                Shape::Number { .. } if item.role.size => entry.size - entry.range.low.max(0),
+                Shape::Text { .. } | Shape::Loop(Loop { rounds: Rounds::Until { .. }, .. }) => {
+                    entry.size
+                }
+                _ => 0,
+            };
+            let [count, spare] = [entry.size, spare].map(|n| n.clamp(0, u32::MAX.into()) as usize);
+            // A count far above the input's length, as of vertices, is mostly of things unnamed.
+            stretches(count, spare.min(longest)).take(2 * bytes + 2).map(move |stretch| {
+                (stretch_key(id, &stretch), Cut { entry: id, stretch, renumber: true })
+            })
+        })
+    }
+
+    fn cuts(&mut self) -> Flow {
+        self.possible_cuts(usize::MAX).try_for_each(|(key, cut)| {
+            self.offer(key, Some(&cut), &[])?;
+            self.offer(key, Some(&Cut { renumber: false, ..cut }), &[])
+        })
+    }
+
+    /// A failure that needs a large total survives a cut if what stays grows.
+    fn compensated_cuts(&mut self) -> Flow {
+        let is_few = self.numbers().count() <= MOST_VALUES_FOR_PAIRS;
+        for (key, cut) in self.possible_cuts(usize::MAX) {
+            let size = self.document.entries[cut.entry].size;
+            if !is_few && (cut.stretch.len() as i128) < size / 4 {
+                continue;
+            }
+            for high in [true, false] {
+                let bound = |entry: &Entry| if high { entry.range.high } else { entry.range.low };
+                let whole = |(id, entry): (EntryId, &Entry)| {
+                    change(id, 0..entry.values.len(), bound(entry))
+                };
+                let changes: Vec<_> = self.series().map(whole).collect();
+                self.offer(key, Some(&cut), &changes)?;
+            }
+            if is_few && cut.stretch.len() == 1 {
+                self.merges(key, &cut)?;
+            }
+        }
+        Flow::Continue(())
+    }
+
+    /// Adds the element that is cut to one that stays.
+    fn merges(&mut self, key: Key, cut: &Cut) -> Flow {
+        let mut columns: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (id, place, value) in self.numbers().filter(|&(id, ..)| id > cut.entry) {
+            columns.entry(self.document.entries[id].item).or_default().push((id, place, value));
+        }
+        for column in columns.values() {
+            let Some(&(.., lost)) = column.get(cut.stretch.start) else { continue };
+            for &(id, place, value) in column.iter().take(4) {
+                self.offer(
+                    key,
+                    Some(cut),
+                    &[change(id, place..place + 1, value.saturating_add(lost))],
+                )?;
+            }
+        }
+        Flow::Continue(())
+    }
+
+    fn simplifications(&mut self) -> Flow {
+        self.whole_columns()?;
+        for (id, entry, item) in self.document.iter() {
+            let letters = match &item.shape {
+                Shape::Text { alphabet, .. } => by_rank(&alphabet.letters),
+                Shape::Grid(grid) => grid.plain_letters().collect(),
+                Shape::List(list) if list.permutation => continue,
+                _ => Vec::new(),
+            };
+            let simplest = letters.first().map_or(entry.range.clamp(0), |&letter| letter.into());
+            // After the keys of whole columns.
+            let place = self.document.format.items.len() + id;
+            for stretch in stretches(entry.values.len(), usize::MAX) {
+                let (mut key, value) = (stretch_key(place, &stretch), entry.values[stretch.start]);
+                let targets: Vec<_> = match (stretch.len(), letters.is_empty()) {
+                    (1, true) => simpler_values(value, simplest).collect(),
+                    (1, false) => (0..).zip(letters.iter().take(4).map(|&l| l.into())).collect(),
+                    _ => vec![(0, simplest)],
+                };
+                for (step, to) in targets {
+                    key[3] = step;
+                    if entry.values[stretch.clone()].iter().any(|&value| value != to) {
+                        self.offer(key, None, &[change(id, stretch.clone(), to)])?;
+                    }
+                }
+            }
+        }
+        Flow::Continue(())
+    }
+
+    /// Simplifies a repeated number in every round at once.
+    fn whole_columns(&mut self) -> Flow {
+        for item in self.document.format.items.iter().filter(|item| item.role.repeated) {
+            let entries = self.series().filter(|(_, entry)| entry.item == item.id);
+            let simplest =
+                |(id, entry): (_, &Entry)| change(id, 0..entry.values.len(), entry.range.clamp(0));
+            self.offer(
+                [item.id as u128, 0, 0, 0],
+                None,
+                &entries.map(simplest).collect::<Vec<_>>(),
+            )?;
+        }
+        Flow::Continue(())
+    }
+
+    /// Simplifies all the copies of a number together, for a failure that needs them to be equal.
+    fn equal_values(&mut self) -> Flow {
+        let mut copies: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        self.numbers()
+            .for_each(|(id, place, value)| copies.entry(value).or_default().push((id, place)));
+        let mut groups: Vec<_> =
+            copies.into_iter().filter(|(_, places)| places.len() > 1).collect();
+        groups.sort_by_key(|(_, places)| places[0]);
+        for (value, places) in groups {
+            let (first, place) = places[0];
+            for (step, to) in simpler_values(value, self.document.entries[first].range.clamp(0)) {
+                let changes: Vec<_> =
+                    places.iter().map(|&(id, at)| change(id, at..at + 1, to)).collect();
+                self.offer([0, first as u128, place as u128, step], None, &changes)?;
+            }
+        }
+        Flow::Continue(())
+    }
+
+    /// Drops one thing and lowers a number that depends on it in a way that the format does not
+    /// state, as the length of a path does on the rows of its maze.
+    fn cuts_with_changes(&mut self) -> Flow {
+        if self.numbers().count() > MOST_VALUES_FOR_PAIRS {
+            return Flow::Continue(());
+        }
+        let is_lone =
+            |item: &Item| matches!(item.shape, Shape::Number { .. }) && !item.role.repeated;
+        for (_, cut) in self.possible_cuts(1) {
+            for (id, entry, _) in self.document.iter().filter(|(.., item)| is_lone(item)) {
+                let key = [1, cut.entry as u128, cut.stretch.start as u128, id as u128];
+                let lower = (1..=PAIRED_STEPS).filter_map(|step| entry.size.checked_sub(step));
+                for to in lower.filter(|&to| id != cut.entry && entry.range.contains(to)) {
+                    self.offer(key, Some(&cut), &[change(id, 0..1, to)])?;
+                }
+            }
+        }
+        Flow::Continue(())
+    }
+
+    /// The lists and numbers that count nothing.
+    fn quantities(&self) -> impl Iterator<Item = (EntryId, &'a Entry, &'a Item)> + use<'a> {
+        self.document.iter().filter(|(.., item)| match &item.shape {
+            Shape::Number { .. } => !item.role.size,
+            Shape::List(list) => !list.permutation,
+            _ => false,
+        })
+    }
+
+    /// The quantities that come many at a time.
+    fn series(&self) -> impl Iterator<Item = (EntryId, &'a Entry)> + use<'a> {
+        let is_many = |item: &Item| item.role.repeated || matches!(item.shape, Shape::List(_));
+        self.quantities().filter(move |(.., item)| is_many(item)).map(|(id, entry, _)| (id, entry))
+    }
+
+    /// Each value of each quantity, after its entry and its place there.
+    fn numbers(&self) -> impl Iterator<Item = (EntryId, usize, i128)> + use<'a> {
+        self.quantities().flat_map(|(id, entry, _)| {
+            entry.values.iter().enumerate().map(move |(place, &value)| (id, place, value))
+        })
+    }
+}
+
+fn change(entry: EntryId, places: Range<usize>, to: i128) -> Change {
+    Change { entry, places, to }
+}

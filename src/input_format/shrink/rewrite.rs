@@ -1,0 +1,315 @@
+//! Writes a document out again with an edit, and brings everything else into step with it.
+//!
+//! An edit only lowers a count. Whatever the format sizes by that count then finds that it has too
+//! much, and drops the excess at the place that the edit names.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::document::{Document, Entry, EntryId};
+use crate::input_format::Bounds;
+use crate::input_format::components::Components;
+use crate::input_format::interval::Interval;
+use crate::input_format::state::State;
+use crate::input_format::syntax::{Expr, Graph, Grid, Item, List, Loop, Node, Rounds, Shape};
+use crate::input_format::writer::Writer;
+
+#[derive(Clone, Copy)]
+pub struct Edit<'a> {
+    pub cut: Option<&'a Cut>,
+    /// In the order of their entries.
+    pub changes: &'a [Change],
+}
+
+/// Lowers the size of an entry by dropping a stretch of what it counts.
+pub struct Cut {
+    pub entry: EntryId,
+    pub stretch: Range<usize>,
+    /// Whether numbers that the size bounds are taken for indexes, and follow what they point at.
+    pub renumber: bool,
+}
+
+/// Gives some of an entry's values a new one.
+pub struct Change {
+    pub entry: EntryId,
+    pub places: Range<usize>,
+    pub to: i128,
+}
+
+/// An edge, with its place among the edges that were read.
+type Edge = (i128, i128, usize);
+
+/// The edited input. It may still be invalid, as by a `require`.
+pub fn apply(document: &Document, edit: Edit) -> Option<Vec<u8>> {
+    let mut recounts = HashMap::new();
+    // A count of edges stands before the edges, so one that was wrong takes a second go.
+    for _ in 0..2 {
+        let mut rewriter = Rewriter {
+            document,
+            edit,
+            state: State::new(document.format, &Bounds::new()),
+            output: Writer::default(),
+            origins: vec![None; document.format.slots],
+            recounts: recounts.clone(),
+        };
+        rewriter.nodes(&document.format.body, &document.outermost)?;
+        if rewriter.recounts == recounts {
+            return Some(rewriter.output.bytes);
+        }
+        recounts = rewriter.recounts;
+    }
+    None
+}
+
+struct Rewriter<'a, 'f> {
+    document: &'a Document<'f>,
+    edit: Edit<'a>,
+    state: State<'f>,
+    output: Writer,
+    /// For each slot, the entry that its value came from.
+    origins: Vec<Option<EntryId>>,
+    /// Counts of edges, as they are once vertices have gone.
+    recounts: HashMap<EntryId, i128>,
+}
+
+/// What an item read before. It has nothing where the edit leads into another arm of an `if`.
+struct Old<'a> {
+    size: i128,
+    values: Vec<i128>,
+    entry: Option<&'a Entry>,
+}
+
+impl Old<'_> {
+    fn round(&self, place: usize) -> &[EntryId] {
+        self.entry.and_then(|entry| entry.rounds.get(place)).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl<'a, 'f> Rewriter<'a, 'f> {
+    fn nodes(&mut self, nodes: &'f [Node], entries: &[EntryId]) -> Option<()> {
+        for node in nodes {
+            match node {
+                Node::Item(id) => {
+                    let read_it = |entry: &EntryId| self.document.entries[*entry].item == *id;
+                    let entry = entries.iter().copied().find(read_it);
+                    self.item(&self.document.format.items[*id], entry)?;
+                }
+                Node::EndLine => self.output.end_line(),
+                Node::Reset(total) => self.state.reset(*total),
+                Node::Require(_) => {}
+                Node::If(arms) => self.nodes(self.state.arm(arms).ok()?, entries)?,
+            }
+        }
+        (self.output.bytes.len() <= self.document.bytes).then_some(())
+    }
+
+    fn item(&mut self, item: &'f Item, id: Option<EntryId>) -> Option<()> {
+        let mut old = self.edited(item, id);
+        let value = match &item.shape {
+            Shape::Number { range, digits } => {
+                let value = self.fit(item, &old, old.size, self.state.range(item, range).ok()?);
+                self.output.number(value, *digits);
+                value
+            }
+            Shape::Word(words) => {
+                self.output.token(words.get(old.size as usize)?.as_bytes());
+                old.size
+            }
+            Shape::Text { length, alphabet } => {
+                let length = self.state.range(item, length).ok()?.clamp(old.size);
+                self.resize(&mut old.values, length, alphabet.letters[0].into())?;
+                self.output.token(&letters(&old.values));
+                length
+            }
+            Shape::List(list) => self.list(item, list, old)?,
+            Shape::Grid(grid) => self.grid(grid, &old)?,
+            Shape::Graph(graph) => self.graph(graph, &old)?,
+            Shape::Loop(block) => self.block(item, block, &old)?,
+        };
+        self.origins[item.slot] = id;
+        self.state.assign(item, value).ok()
+    }
+
+    fn edited(&self, item: &Item, id: Option<EntryId>) -> Old<'a> {
+        let Some(id) = id else { return Old { size: 0, values: Vec::new(), entry: None } };
+        let entry = &self.document.entries[id];
+        let mut values = entry.values.clone();
+        let once = if let Shape::Grid(grid) = &item.shape { &grid.once[..] } else { &[] };
+        let changes = &self.edit.changes[self.edit.changes.partition_point(|c| c.entry < id)..];
+        for change in changes.iter().take_while(|change| change.entry == id) {
+            let changed = values[change.places.clone()].iter_mut();
+            changed.filter(|value| !once.contains(&(**value as u8))).for_each(|v| *v = change.to);
+        }
+        let is_value = matches!(item.shape, Shape::Number { .. } | Shape::Word(_));
+        let mut size = if is_value { values[0] } else { entry.size };
+        if let Some(cut) = self.edit.cut.filter(|cut| cut.entry == id) {
+            size -= cut.stretch.len() as i128;
+        }
+        Old { size: self.recounts.get(&id).copied().unwrap_or(size), values, entry: Some(entry) }
+    }
+
+    /// `value`, moved into its new range.
+    fn fit(&self, item: &Item, old: &Old, value: i128, range: Interval) -> i128 {
+        let cut = self.edit.cut.filter(|cut| cut.renumber && !item.role.size);
+        let Some((cut, entry)) = cut.zip(old.entry) else { return range.clamp(value) };
+        // Counted from the top, it does not matter whether indexes start at 0 or at 1.
+        let after_cut = self.document.entries[cut.entry].size - cut.stretch.end as i128;
+        let lost = entry.range.high.saturating_sub(range.high).max(0);
+        let moved = value.saturating_sub(lost).max(range.high.saturating_sub(after_cut));
+        range.clamp(value.min(moved))
+    }
+
+    /// Which of `had` things go, for `wanted` to be left.
+    fn excess(&self, had: usize, wanted: usize) -> Range<usize> {
+        let count = had.saturating_sub(wanted);
+        let start = self.edit.cut.map_or(had, |cut| cut.stretch.start).min(had - count);
+        start..start + count
+    }
+
+    /// A count of things that take a byte or more each, unless that would make the input longer.
+    fn affordable(&self, count: i128) -> Option<usize> {
+        usize::try_from(count).ok().filter(|&count| count <= self.document.bytes)
+    }
+
+    fn resize<T: Clone>(&self, values: &mut Vec<T>, count: i128, filler: T) -> Option<()> {
+        let count = self.affordable(count)?;
+        values.drain(self.excess(values.len(), count));
+        values.resize(count, filler);
+        Some(())
+    }
+
+    fn list(&mut self, item: &Item, list: &List, mut old: Old) -> Option<i128> {
+        let count = self.state.count(&list.count).ok()?;
+        let range = self.state.range(item, &list.range).unwrap_or(Interval::ALL);
+        let mut values = std::mem::take(&mut old.values);
+        self.resize(&mut values, count, 0)?;
+        if list.permutation {
+            let mut order: Vec<_> = (0..values.len()).collect();
+            order.sort_by_key(|&place| values[place]);
+            order.into_iter().zip(range.low..).for_each(|(place, rank)| values[place] = rank);
+        } else {
+            values.iter_mut().for_each(|value| *value = self.fit(item, &old, *value, range));
+        }
+        if list.sorted {
+            values.sort_unstable();
+        }
+        self.state.begin_list(item);
+        for value in values {
+            self.output.integer(value);
+            self.state.push_element(item, value).ok()?;
+        }
+        Some(count)
+    }
+
+    fn grid(&mut self, grid: &Grid, old: &Old) -> Option<i128> {
+        let rows = self.affordable(self.state.count(&grid.rows).ok()?)?;
+        let columns = self.affordable(self.state.count(&grid.columns).ok()?)?;
+        let (cells, old_rows) = (letters(&old.values), old.size as usize);
+        let old_columns = cells.len().checked_div(old_rows).unwrap_or(0);
+        let (lost_rows, lost_columns) =
+            (self.excess(old_rows, rows), self.excess(old_columns, columns));
+        let filler = grid.plain_letters().next().unwrap_or(grid.alphabet.letters[0]);
+        let mut kept = vec![filler; self.affordable(rows as i128 * columns as i128)?];
+        let mut displaced = Vec::new();
+        for (place, &cell) in cells.iter().enumerate() {
+            let (row, column) = (place / old_columns, place % old_columns);
+            let new_place = shifted(row, &lost_rows).min(rows.checked_sub(1)?) * columns
+                + shifted(column, &lost_columns).min(columns.checked_sub(1)?);
+            if !lost_rows.contains(&row) && !lost_columns.contains(&column) {
+                kept[new_place] = cell;
+            } else if grid.once.contains(&cell) {
+                displaced.push((new_place, cell));
+            }
+        }
+        for (near, cell) in displaced {
+            let free = (0..kept.len()).filter(|&place| !grid.once.contains(&kept[place]));
+            let nearest =
+                free.min_by_key(|&place| (kept[place] != filler, place.abs_diff(near)))?;
+            kept[nearest] = cell;
+        }
+        (0..rows).for_each(|row| self.output.line(&kept[row * columns..][..columns]));
+        Some(rows as i128)
+    }
+
+    fn graph(&mut self, graph: &'f Graph, old: &Old) -> Option<i128> {
+        let vertices = self.state.count(&graph.vertices).ok()?;
+        let pairs = old.values.chunks(2).zip(0..);
+        let mut edges: Vec<Edge> = pairs
+            .map(|(ends, place)| (ends[0] - graph.first, ends[1] - graph.first, place))
+            .collect();
+        let mut count = self.state.count(&graph.edges).ok()?;
+        if vertices < old.size {
+            let lost = self.excess(old.size.try_into().ok()?, vertices as usize);
+            edges = without_vertices(graph, old.size as usize, edges, &lost);
+            if let (Expr::Slot(slot), true) = (&graph.edges, count != edges.len() as i128) {
+                count = edges.len() as i128;
+                self.recounts.insert(self.origins[*slot]?, count);
+            }
+        }
+        self.resize(&mut edges, count, (0, 0, usize::MAX))?;
+        for (from, to, place) in edges {
+            self.output.integer(from + graph.first);
+            self.output.integer(to + graph.first);
+            self.nodes(&graph.body, old.round(place))?;
+        }
+        Some(vertices)
+    }
+
+    fn block(&mut self, item: &Item, block: &'f Loop, old: &Old) -> Option<i128> {
+        let (count, last_line) = match &block.rounds {
+            Rounds::Counted(count) => (self.state.count(count).ok()?, &None),
+            Rounds::Until { line, count: None } => (old.size, line),
+            Rounds::Until { line, count: Some(limits) } => {
+                (self.state.range(item, limits).ok()?.clamp(old.size), line)
+            }
+        };
+        let mut places: Vec<_> = (0..old.entry.map_or(0, |entry| entry.rounds.len())).collect();
+        self.resize(&mut places, count, usize::MAX)?;
+        for (place, number) in places.into_iter().zip(1..) {
+            self.state.values[block.counter] = number;
+            self.nodes(&block.body, old.round(place))?;
+        }
+        if let Some(line) = last_line {
+            self.output.line(line.as_bytes());
+        }
+        Some(count)
+    }
+}
+
+fn letters(values: &[i128]) -> Vec<u8> {
+    values.iter().map(|&value| value as u8).collect()
+}
+
+/// Where `place` is once the places in `lost` have gone.
+fn shifted(place: usize, lost: &Range<usize>) -> usize {
+    place - (place.clamp(lost.start, lost.end) - lost.start)
+}
+
+/// A graph that must stay connected merges each lost vertex into a neighbour. Any other loses its
+/// edges with it.
+fn without_vertices(
+    graph: &Graph,
+    vertices: usize,
+    mut edges: Vec<Edge>,
+    lost: &Range<usize>,
+) -> Vec<Edge> {
+    let is_lost = |vertex: i128| lost.contains(&(vertex as usize));
+    if graph.connected {
+        let mut merged = Components::new(vertices);
+        edges.retain(|&(from, to, _)| {
+            let (from, to) = (merged.root(from as usize), merged.root(to as usize));
+            let (absorbed, keeper) = if lost.contains(&to) { (to, from) } else { (from, to) };
+            !(lost.contains(&absorbed) && merged.join(absorbed, keeper))
+        });
+        for (from, to, _) in &mut edges {
+            (*from, *to) = (merged.root(*from as usize) as i128, merged.root(*to as usize) as i128);
+        }
+    }
+    let mut seen = HashSet::new();
+    edges.retain(|&(from, to, _)| {
+        let spoils = from == to || !seen.insert(graph.identity(from, to));
+        !(is_lost(from) || is_lost(to) || graph.simple && spoils)
+    });
+    let renamed = |vertex: i128| shifted(vertex as usize, lost) as i128;
+    edges.into_iter().map(|(from, to, place)| (renamed(from), renamed(to), place)).collect()
+}
