@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::units::ByteSize;
+use crate::units::{ByteSize, parse_duration};
 
 /// Every limit on one run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +51,26 @@ impl LimitSettings {
             memory: self.memory.unwrap_or(ByteSize::from_mib(256)),
             output: self.output.unwrap_or(ByteSize::from_mib(64)),
         }
+    }
+}
+
+pub fn parse_time_limit(text: &str) -> Result<Duration, String> {
+    match parse_duration(text)? {
+        time if time < Duration::from_millis(1) => Err("a time limit is at least 1ms".to_owned()),
+        time if time > Duration::from_secs(24 * 60 * 60) => {
+            Err("a time limit is at most 24h; a bare number counts seconds".to_owned())
+        }
+        time => Ok(time),
+    }
+}
+
+pub fn parse_size_limit(text: &str) -> Result<ByteSize, String> {
+    match text.parse::<ByteSize>()? {
+        size if size.bytes() == 0 => Err("a size limit is more than 0".to_owned()),
+        size if size > ByteSize::from_mib(1 << 20) => {
+            Err("a size limit is at most 1TiB; a bare number counts MiB".to_owned())
+        }
+        size => Ok(size),
     }
 }
 

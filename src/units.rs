@@ -84,6 +84,12 @@ impl fmt::Display for ByteSize {
 /// Reads `250ms`, `1.5s`, `2m 30s`, or a bare number of seconds.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let wrong = || format!("`{text}` is not a duration; write it like `2s`, `250ms` or `1.5`");
+    // humantime panics on some sums near 2^64 seconds, which nothing this short can reach.
+    let mut whole_parts =
+        text.split(|c: char| !c.is_ascii_digit() && c != '.').flat_map(|run| run.split('.').next());
+    if text.len() > 64 || whole_parts.any(|digits| digits.len() > 9) {
+        return Err(format!("`{text}` is too long a time"));
+    }
     match split_number(text) {
         Some((seconds, "")) => Duration::try_from_secs_f64(seconds).map_err(|_| wrong()),
         // humantime reads a capital M as months, so `1000MS` must not reach it as written.
@@ -112,6 +118,36 @@ pub fn decimal(number: f64, places: usize) -> String {
         text.trim_end_matches('0').trim_end_matches('.').to_owned()
     } else {
         text
+    }
+}
+
+/// Stores a duration as a number of milliseconds.
+pub mod as_milliseconds {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(super::milliseconds(*time))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+        Ok(Duration::from_micros((f64::deserialize(deserializer)? * 1000.0).round() as u64))
+    }
+}
+
+/// Stores a size as a number of KiB.
+pub mod as_kib {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::ByteSize;
+
+    pub fn serialize<S: Serializer>(size: &ByteSize, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(size.kib())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ByteSize, D::Error> {
+        u64::deserialize(deserializer).map(ByteSize::from_kib)
     }
 }
 
@@ -145,7 +181,9 @@ mod tests {
         for text in ["1.5", "1.5s", "1500ms", "1500 MS", "1s 500ms"] {
             assert_eq!(parse_duration(text), Ok(Duration::from_millis(1500)), "{text}");
         }
-        for text in ["", "-1", "fast", "1,5", &"9".repeat(400)] {
+        for text in
+            ["", "-1", "fast", "1,5", "18446744073709551615s 999999999ns 1ns", &"9".repeat(20)]
+        {
             assert!(parse_duration(text).is_err(), "{text}");
         }
     }

@@ -44,6 +44,16 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// What a program that built can get for failing a case.
+    pub(crate) const OF_A_FAILED_RUN: [Self; 6] = [
+        Self::WrongAnswer,
+        Self::PresentationError,
+        Self::TimeLimitExceeded,
+        Self::MemoryLimitExceeded,
+        Self::OutputLimitExceeded,
+        Self::RunTimeError,
+    ];
+
     /// The short form that reports use, such as `TLE`.
     pub fn code(self) -> &'static str {
         self.names().0

@@ -1,0 +1,131 @@
+//! Entries that are folders of files, such as builds.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use super::{Cache, Shelf, mark_used, seal, unseal};
+use crate::digest::{Digest, Key};
+
+const MANIFEST: &str = "manifest";
+const FILES: &str = "files";
+
+/// A stored folder. No judge drops it from the cache while this value lives.
+#[derive(Debug)]
+pub struct Folder {
+    pub path: PathBuf,
+    _in_use: File,
+}
+
+/// A folder that is being filled, and is not yet in the cache.
+pub struct Draft {
+    pub path: PathBuf,
+    entry: TempDir,
+}
+
+impl Cache {
+    /// A stored folder whose files are all as they were stored, and the value stored with it.
+    pub fn folder<T: DeserializeOwned>(&self, shelf: Shelf, key: Digest) -> Option<(Folder, T)> {
+        let entry = self.entry(shelf, key);
+        let folder = hold(&entry).ok()?;
+        let (contents, value): (String, T) = unseal(&fs::read(entry.join(MANIFEST)).ok()?)?;
+        mark_used(&entry);
+        (survey(&folder.path).ok()?.0.to_string() == contents).then_some((folder, value))
+    }
+
+    pub fn draft(&self) -> io::Result<Draft> {
+        let entry = tempfile::tempdir_in(self.drafts()?)?;
+        let path = entry.path().join(FILES);
+        fs::create_dir(&path)?;
+        Ok(Draft { path, entry })
+    }
+
+    /// Stores a draft. If another judge has stored the same entry meanwhile, that one is given.
+    pub fn store<T: Serialize + DeserializeOwned>(
+        &self,
+        shelf: Shelf,
+        key: Digest,
+        draft: Draft,
+        value: T,
+    ) -> io::Result<(Folder, T)> {
+        let (contents, size) = survey(&draft.path)?;
+        fs::write(draft.entry.path().join(MANIFEST), seal(&(contents.to_string(), &value)))?;
+        let entry = self.entry(shelf, key);
+        fs::create_dir_all(self.folder.join(shelf.name()))?;
+        let in_use = hold(draft.entry.path())?._in_use;
+        if fs::rename(draft.entry.path(), &entry).is_err() {
+            if let Some(stored) = self.folder(shelf, key) {
+                return Ok(stored);
+            }
+            _ = self.discard(&entry);
+            if let Err(error) = fs::rename(draft.entry.path(), &entry) {
+                return self.folder(shelf, key).ok_or(error);
+            }
+        }
+        self.written.fetch_add(size, Ordering::Relaxed);
+        Ok((Folder { path: entry.join(FILES), _in_use: in_use }, value))
+    }
+
+    /// Takes an entry out in one step, so that no judge sees half of it.
+    pub(super) fn discard(&self, entry: &Path) -> io::Result<()> {
+        if !entry.is_dir() {
+            return fs::remove_file(entry);
+        }
+        match self.drafts().and_then(tempfile::tempdir_in) {
+            Ok(bin) => fs::rename(entry, bin.path().join("discarded")),
+            // On a full disk, making room matters more.
+            Err(_) => fs::remove_dir_all(entry),
+        }
+    }
+}
+
+fn hold(entry: &Path) -> io::Result<Folder> {
+    let in_use = File::open(entry)?;
+    // Some network file systems have no locks; the cache still works there.
+    _ = in_use.lock_shared();
+    Ok(Folder { path: entry.join(FILES), _in_use: in_use })
+}
+
+/// A hash of every name and content in a folder, and their total size.
+fn survey(folder: &Path) -> io::Result<(Digest, u64)> {
+    let (mut key, mut size) = (Key::new("folder"), 0);
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry.map_err(io::Error::other)?;
+        if entry.file_type().is_file() {
+            let file = File::open(entry.path())?;
+            size += file.metadata()?.len();
+            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+            key = key.bytes(name.as_os_str().as_encoded_bytes()).value(&Digest::of_reader(file)?);
+        }
+    }
+    Ok((key.finish(), size))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_folder_is_a_miss_and_can_be_stored_again() {
+        let location = tempfile::tempdir().unwrap();
+        let (cache, key) = (Cache::at(location.path()).unwrap(), Digest::of(b"key"));
+        let store = || {
+            let draft = cache.draft().unwrap();
+            fs::write(draft.path.join("program"), "whole").unwrap();
+            cache.store(Shelf::Builds, key, draft, 7).unwrap().0.path.join("program")
+        };
+        let damages: [fn(&Path); 2] =
+            [|file| fs::write(file, "wh").unwrap(), |file| fs::remove_file(file).unwrap()];
+        for damage in damages {
+            let file = store();
+            assert_eq!(cache.folder::<i32>(Shelf::Builds, key).unwrap().1, 7);
+            damage(&file);
+            assert!(cache.folder::<i32>(Shelf::Builds, key).is_none());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Many small values in one file, so that storing one costs a single write.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Cache, Shelf, mark_used, seal, unseal};
+use crate::digest::Digest;
+
+/// Replaced lines are cleared out once there are this many, and more than there are live ones.
+const TOLERATED_DEAD_LINES: usize = 1000;
+
+/// A file of sealed lines. The last whole line for a key counts.
+pub struct Log<'a> {
+    cache: &'a Cache,
+    path: PathBuf,
+    stored: OnceLock<HashMap<Box<[u8]>, Box<[u8]>>>,
+    appender: OnceLock<Option<File>>,
+}
+
+impl Cache {
+    pub fn log(&self, key: Digest) -> Log<'_> {
+        let path = self.entry(Shelf::Results, key);
+        Log { cache: self, path, stored: OnceLock::new(), appender: OnceLock::new() }
+    }
+}
+
+impl Log<'_> {
+    /// A value that was stored before the first look into this log.
+    pub fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        let name = format!("{key:.32}");
+        let line = self.stored.get_or_init(|| self.read()).get(name.as_bytes())?;
+        let (sealed_name, value): (String, T) = unseal(line)?;
+        (sealed_name == name).then_some(value)
+    }
+
+    /// Stores a value if it can. Failing to costs only time.
+    pub fn put(&self, key: Digest, value: &impl Serialize) {
+        let appender = self.appender.get_or_init(|| {
+            fs::create_dir_all(self.path.parent()?).ok()?;
+            let mut file = File::options().append(true).create(true).open(&self.path).ok()?;
+            // The last line may have been cut short.
+            file.write_all(b"\n").ok().map(|()| file)
+        });
+        if let Some(mut file) = appender.as_ref() {
+            let line = seal(&(format!("{key:.32}"), value));
+            _ = file.write_all(&line);
+            self.cache.written.fetch_add(line.len() as u64, Ordering::Relaxed);
+        }
+    }
+
+    fn read(&self) -> HashMap<Box<[u8]>, Box<[u8]>> {
+        let bytes = fs::read(&self.path).unwrap_or_default();
+        mark_used(&self.path);
+        let lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
+        let stored: HashMap<Box<[u8]>, Box<[u8]>> = (lines.iter())
+            .filter_map(|&line| {
+                Some((line.split(|&byte| byte == b'"').nth(1)?.into(), line.into()))
+            })
+            .collect();
+        if lines.len() - stored.len() > stored.len().max(TOLERATED_DEAD_LINES) {
+            let live = stored.values().flat_map(|line| [line.trim_ascii_end(), b"\n"]);
+            _ = self.cache.replace(&self.path, &live.collect::<Vec<_>>().concat());
+        }
+        stored
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_cut_short_is_a_miss_and_spoils_no_other() {
+        let location = tempfile::tempdir().unwrap();
+        let cache = Cache::at(location.path()).unwrap();
+        let [name, a, b, c] = [b"n", b"a", b"b", b"c"].map(|name| Digest::of(name));
+        let log = cache.log(name);
+        log.put(a, &1);
+        log.put(a, &11);
+        log.put(b, &222);
+        let bytes = fs::read(&log.path).unwrap();
+        fs::write(&log.path, &bytes[..bytes.len() - 3]).unwrap();
+        cache.log(name).put(c, &3);
+        let log = cache.log(name);
+        assert_eq!([a, b, c].map(|key| log.get::<i32>(key)), [Some(11), None, Some(3)]);
+    }
+}

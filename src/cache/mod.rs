@@ -1,0 +1,174 @@
+//! Keeps builds, results and other work between runs. Anything in it may be lost or damaged at any
+//! time, and several judges may use it at once.
+
+mod folders;
+mod log;
+mod upkeep;
+
+use std::env;
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+pub use folders::{Draft, Folder};
+pub use log::Log;
+pub use upkeep::{Usage, size_cap};
+
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+
+/// All that the judge writes lies in this folder, so that cleaning can touch nothing else. Another
+/// release has another, since it may judge differently.
+const OWN_FOLDER: &str = concat!("judge-", env!("CARGO_PKG_VERSION"));
+
+/// A kind of entry.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shelf {
+    Builds,
+    Results,
+    /// Generated inputs and their answers.
+    Cases,
+    /// Small facts that are slow to find out.
+    Notes,
+}
+
+impl Shelf {
+    pub const ALL: [Self; 4] = [Self::Builds, Self::Results, Self::Cases, Self::Notes];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Builds => "builds",
+            Self::Results => "results",
+            Self::Cases => "cases",
+            Self::Notes => "notes",
+        }
+    }
+}
+
+pub struct Cache {
+    folder: PathBuf,
+    /// Drafts and temporary files. Its lock shows that this judge is alive.
+    drafts: OnceLock<(TempDir, File)>,
+    written: AtomicU64,
+    /// Set when no lasting folder could be written.
+    _stand_in: Option<TempDir>,
+}
+
+impl Cache {
+    /// Opens `$JUDGE_CACHE_DIR`, else the XDG cache folder, else a temporary folder.
+    pub fn open() -> Result<Self> {
+        let variable =
+            |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        if let Some(chosen) = variable("JUDGE_CACHE_DIR") {
+            return Self::at(&chosen).map_err(|error| Error::unwritable(&chosen, error));
+        }
+        let usual = (variable("XDG_CACHE_HOME").filter(|folder| folder.is_absolute()))
+            .or_else(|| Some(env::home_dir()?.join(".cache")));
+        (usual.and_then(|folder| Self::at(&folder.join("judge")).ok()))
+            .map_or_else(Self::temporary, Ok)
+            .map_err(|error| Error::unwritable(&env::temp_dir(), error))
+    }
+
+    pub fn at(location: &Path) -> io::Result<Self> {
+        let folder = location.join(OWN_FOLDER);
+        fs::create_dir_all(location)?;
+        // Results and generated cases hold secret data.
+        DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+        rustix::fs::access(&folder, rustix::fs::Access::WRITE_OK)?;
+        Ok(Self {
+            folder: folder.canonicalize()?,
+            drafts: OnceLock::new(),
+            written: AtomicU64::new(0),
+            _stand_in: None,
+        })
+    }
+
+    /// For a user with no writable home: a private folder among the temporary files.
+    fn temporary() -> io::Result<Self> {
+        let user = rustix::process::geteuid().as_raw();
+        let lasting = env::temp_dir().join(format!("judge-cache-{user}"));
+        _ = DirBuilder::new().mode(0o700).create(&lasting);
+        let is_private = fs::symlink_metadata(&lasting)
+            .is_ok_and(|found| found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0);
+        if is_private {
+            return Self::at(&lasting);
+        }
+        let stand_in = tempfile::tempdir()?;
+        let mut cache = Self::at(stand_in.path())?;
+        cache._stand_in = Some(stand_in);
+        Ok(cache)
+    }
+
+    /// The folder that the user knows as the cache.
+    pub fn location(&self) -> &Path {
+        self.folder.parent().unwrap_or(&self.folder)
+    }
+
+    /// A folder for this judge's temporary files, removed when it ends, or later if it is killed.
+    pub fn drafts(&self) -> io::Result<&Path> {
+        if self.drafts.get().is_none() {
+            let all = self.folder.join("drafts");
+            fs::create_dir_all(&all)?;
+            let own = tempfile::tempdir_in(all)?;
+            let lock = File::open(own.path())?;
+            _ = lock.try_lock();
+            _ = self.drafts.set((own, lock));
+        }
+        Ok(self.drafts.get().map_or(&self.folder, |(own, _)| own.path()))
+    }
+
+    /// A small value that [`Self::remember`] stored.
+    pub fn recall<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        let path = self.entry(Shelf::Notes, key);
+        let value = unseal(&fs::read(&path).ok()?)?;
+        mark_used(&path);
+        Some(value)
+    }
+
+    /// Stores a small value if it can. Failing to costs only time.
+    pub fn remember(&self, key: Digest, value: &impl Serialize) {
+        _ = self.replace(&self.entry(Shelf::Notes, key), &seal(value));
+    }
+
+    fn entry(&self, shelf: Shelf, key: Digest) -> PathBuf {
+        self.folder.join(shelf.name()).join(format!("{key:.32}"))
+    }
+
+    fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let mut draft = tempfile::NamedTempFile::new_in(self.drafts()?)?;
+        draft.write_all(bytes)?;
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        draft.persist(path)?;
+        self.written.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        Ok(())
+    }
+}
+
+/// One line of JSON behind its own hash, so that damage shows.
+fn seal(value: &impl Serialize) -> Vec<u8> {
+    let json = serde_json::to_string(value).expect("cached values are plain data");
+    format!("{:.16} {json}\n", Digest::of(json.as_bytes())).into_bytes()
+}
+
+fn unseal<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
+    let (hash, rest) = line.trim_ascii_end().split_at_checked(16)?;
+    let json = rest.strip_prefix(b" ")?;
+    let is_whole = format!("{:.16}", Digest::of(json)).as_bytes() == hash;
+    is_whole.then(|| serde_json::from_slice(json).ok())?
+}
+
+/// Entries that were used last are dropped last.
+fn mark_used(path: &Path) {
+    let age = |path| fs::metadata(path).ok()?.modified().ok()?.elapsed().ok();
+    if age(path).is_some_and(|age| age > Duration::from_secs(60)) {
+        _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+    }
+}

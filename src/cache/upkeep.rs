@@ -1,0 +1,129 @@
+//! Measures the cache, and keeps it under its size cap.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::{Duration, SystemTime};
+
+use super::{Cache, Shelf};
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::limits::parse_size_limit;
+use crate::units::ByteSize;
+
+/// `$JUDGE_CACHE_SIZE`, or 2 GiB.
+pub fn size_cap() -> Result<ByteSize> {
+    match std::env::var("JUDGE_CACHE_SIZE") {
+        Ok(text) if !text.is_empty() => parse_size_limit(&text)
+            .map_err(|cause| Error::invalid(format!("JUDGE_CACHE_SIZE: {cause}"))),
+        _ => Ok(ByteSize::from_mib(2048)),
+    }
+}
+
+/// How much some entries hold.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Usage {
+    pub entries: usize,
+    pub size: ByteSize,
+}
+
+impl Usage {
+    fn add(&mut self, entry: &Entry) {
+        self.entries += 1;
+        self.size = self.size + entry.size;
+    }
+}
+
+struct Entry {
+    path: PathBuf,
+    size: ByteSize,
+    used: SystemTime,
+}
+
+impl Cache {
+    pub fn usage(&self, shelf: Shelf) -> Usage {
+        let mut usage = Usage::default();
+        entries(&self.folder.join(shelf.name())).iter().for_each(|entry| usage.add(entry));
+        usage
+    }
+
+    /// Trims the cache if what this judge wrote may have taken it past `cap`. Measuring is slow,
+    /// so a running total stands in for it until then.
+    pub fn keep_under(&self, cap: ByteSize) {
+        let written = self.written.swap(0, Ordering::Relaxed);
+        if written == 0 {
+            return;
+        }
+        self.remove_abandoned_drafts();
+        let key = Digest::of(b"size");
+        let total = match self.recall::<u64>(key).map(|before| before + written) {
+            Some(total) if total <= cap.bytes() => total,
+            _ => self.trim(cap).1.size.bytes(),
+        };
+        self.remember(key, &total);
+        self.written.store(0, Ordering::Relaxed);
+    }
+
+    /// Drops every entry that no judge is using, and says how much that was.
+    pub fn clean(&self) -> Usage {
+        self.remove_abandoned_drafts();
+        self.trim(ByteSize::default()).0
+    }
+
+    /// Drops the entries used longest ago until the rest fit. Gives what went and what stayed.
+    fn trim(&self, cap: ByteSize) -> (Usage, Usage) {
+        let releases = children(self.location()).filter(|path| is_release_folder(path));
+        let mut all: Vec<_> = releases
+            .flat_map(|release| Shelf::ALL.map(|shelf| release.join(shelf.name())))
+            .flat_map(|shelf| entries(&shelf))
+            .collect();
+        all.sort_by_key(|entry| std::cmp::Reverse(entry.used));
+        let (mut dropped, mut kept) = (Usage::default(), Usage::default());
+        for entry in &all {
+            let fits = kept.size + entry.size <= cap && cap.bytes() > 0;
+            if !fits && when_unused(&entry.path, || self.discard(&entry.path).is_ok()) {
+                dropped.add(entry);
+            } else {
+                kept.add(entry);
+            }
+        }
+        (dropped, kept)
+    }
+
+    fn remove_abandoned_drafts(&self) {
+        for drafts in children(&self.folder.join("drafts")) {
+            // A folder is made a moment before it is locked.
+            let age = fs::metadata(&drafts).and_then(|found| found.modified()).map(|t| t.elapsed());
+            if matches!(age, Ok(Ok(age)) if age > Duration::from_secs(60)) {
+                when_unused(&drafts, || fs::remove_dir_all(&drafts).is_ok());
+            }
+        }
+    }
+}
+
+/// The cache may be told to live among other files, even a folder called `judge-notes`.
+fn is_release_folder(path: &Path) -> bool {
+    let version = path.file_name().and_then(|name| name.to_str()?.strip_prefix("judge-"));
+    version.is_some_and(|version| version.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn when_unused(path: &Path, remove: impl FnOnce() -> bool) -> bool {
+    File::open(path)
+        .is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && remove())
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn entries(shelf: &Path) -> Vec<Entry> {
+    let is_key = |name: &str| name.len() == 32 && name.bytes().all(|b| b.is_ascii_hexdigit());
+    let measure = |path: PathBuf| {
+        path.file_name()?.to_str().filter(|name| is_key(name))?;
+        let used = fs::metadata(&path).ok()?.modified().ok()?;
+        let files = walkdir::WalkDir::new(&path).into_iter().flatten();
+        let sizes = files.filter_map(|file| file.metadata().ok()).filter(|found| found.is_file());
+        Some(Entry { size: ByteSize::from_bytes(sizes.map(|file| file.len()).sum()), path, used })
+    };
+    children(shelf).filter_map(measure).collect()
+}

@@ -1,0 +1,88 @@
+//! `judge diff`.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{Outcome, Shell};
+use crate::compare::{Comparison, Mode};
+use crate::diagnostic::shown_path;
+use crate::error::{Error, Result};
+use crate::report::terminal::diff;
+use crate::report::terminal::style::{of_verdict, paint};
+use crate::text::CleanReader;
+use crate::verdict::Verdict;
+
+/// Compare two files as the judge compares an output with an answer
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ./sol < 01.in | judge diff 01.ans - --absolute-tolerance 1e-6")]
+pub struct Args {
+    /// The answer; `-` is standard input
+    expected: PathBuf,
+    /// The output; `-` is standard input
+    actual: PathBuf,
+    /// Which differences in layout count
+    #[arg(long, value_name = "MODE", default_value = "tokens")]
+    compare: Mode,
+    /// Let letter case differ
+    #[arg(long)]
+    ignore_case: bool,
+    /// A number passes if it is this close to the answer
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    absolute_tolerance: Option<f64>,
+    /// A number passes if it is off by at most this part of the answer
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    relative_tolerance: Option<f64>,
+}
+
+pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
+    if args.expected == Path::new("-") && args.actual == Path::new("-") {
+        return Err(Error::invalid("only one of the two can be standard input"));
+    }
+    let comparison = Comparison {
+        mode: args.compare,
+        ignore_case: args.ignore_case,
+        absolute_tolerance: args.absolute_tolerance,
+        relative_tolerance: args.relative_tolerance,
+        ..Comparison::default()
+    };
+    let (answer, output) = (open(&args.expected, args.compare)?, open(&args.actual, args.compare)?);
+    let mismatch = comparison.compare(answer, output).map_err(|error| {
+        let (expected, actual) = (shown_path(&args.expected), shown_path(&args.actual));
+        Error::invalid(format!("cannot compare {expected} with {actual}: {error}"))
+    })?;
+    let Some(mismatch) = mismatch else {
+        shell.inform(&format!(
+            "{}: the outputs match\n",
+            paint(of_verdict(Verdict::Accepted), "AC")
+        ));
+        return Ok(Outcome::Success);
+    };
+    let verdict =
+        if mismatch.layout_only { Verdict::PresentationError } else { Verdict::WrongAnswer };
+    shell.console.print(&format!(
+        "{}: {}\n",
+        paint(of_verdict(verdict), verdict),
+        mismatch.message
+    ));
+    shell.inform(&diff::render(&mismatch.diff));
+    Ok(Outcome::Rejected)
+}
+
+/// Both are files that someone saved, so both are cleaned, unless bytes are compared.
+fn open(path: &Path, mode: Mode) -> Result<Box<dyn Read + Send>> {
+    let open = || -> io::Result<Box<dyn Read + Send>> {
+        let raw: Box<dyn Read + Send> = match path {
+            _ if path == "-" => Box::new(io::stdin()),
+            _ if path.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+            _ => Box::new(File::open(path)?),
+        };
+        Ok(if mode == Mode::Exact { raw } else { Box::new(CleanReader::new(raw)?) })
+    };
+    open().map_err(|error| Error::unreadable(path, error))
+}
+
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+    let tolerance = text.parse().ok().filter(|error: &f64| error.is_finite() && *error >= 0.0);
+    tolerance.ok_or("a tolerance is a finite number, 0 or more")
+}

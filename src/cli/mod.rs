@@ -1,0 +1,150 @@
+//! The command line: a file for each command, and what they share.
+
+mod cache;
+mod check;
+mod console;
+mod diff;
+mod doctor;
+mod export;
+mod flags;
+mod grade;
+mod import;
+mod list;
+mod merge;
+mod regen;
+mod run;
+mod shell;
+mod solve;
+mod stress;
+mod watch;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::shell::Shell;
+use crate::error::{Error, Result};
+use crate::report::terminal::diagnostics;
+
+/// Judge programs against a problem's cases: sandboxed, in parallel, with readable diffs
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Example:
+  judge new bone --example tempter-of-the-bone
+  judge run bone my-solution.cpp
+
+Exit codes: 0 all is well, 1 something was rejected, 2 a wrong call or a bad spec,
+3 the judge could not decide, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: GlobalFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Global options")]
+struct GlobalFlags {
+    /// Act as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    directory: Option<PathBuf>,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", default_value = "auto", global = true)]
+    color: clap::ColorChoice,
+    /// Print only the outcome
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    quiet: bool,
+    /// Print more: every case, and compilers' warnings
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Grade(grade::Args),
+    Check(check::Args),
+    Regen(regen::Args),
+    Stress(stress::Args),
+    Solve(solve::Args),
+    Diff(diff::Args),
+    Import(import::Args),
+    Export(export::Args),
+    Merge(merge::Args),
+    List(list::Args),
+    Doctor(doctor::Args),
+    Cache(cache::Args),
+}
+
+/// How a command that did its job ended. Of two, the greater counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Success,
+    /// A program was rejected, a check failed, outputs differ, or a failing input was found.
+    Rejected,
+    /// Some verdict is JE.
+    Undecided,
+}
+
+pub fn main() -> ExitCode {
+    crate::sandbox::serve_if_helper();
+    if let Some(code) = solve::serve_if_solver() {
+        return code;
+    }
+    let Cli { command, global } = Cli::parse();
+    let shell = Shell::new(global);
+    ExitCode::from(match shell.prepare().and_then(|()| dispatch(command, &shell)) {
+        Ok(outcome) => match (shell.console.take_failure(), outcome) {
+            (Some(failure), _) => report_error(&failure, &shell),
+            (None, Outcome::Success) => 0,
+            (None, Outcome::Rejected) => 1,
+            (None, Outcome::Undecided) => 3,
+        },
+        Err(error) => report_error(&error, &shell),
+    })
+}
+
+fn dispatch(command: Command, shell: &Shell) -> Result<Outcome> {
+    match command {
+        Command::Run(args) => run::run(&args, shell),
+        Command::Grade(args) => grade::run(&args, shell),
+        Command::Check(args) => check::run(&args, shell),
+        Command::Regen(args) => regen::run(&args, shell),
+        Command::Stress(args) => stress::run(&args, shell),
+        Command::Solve(args) => solve::run(&args, shell),
+        Command::Diff(args) => diff::run(&args, shell),
+        Command::Import(args) => import::run(&args, shell),
+        Command::Export(args) => export::run(&args, shell),
+        Command::Merge(args) => merge::run(&args, shell),
+        Command::List(args) => list::run(&args, shell),
+        Command::Doctor(args) => doctor::run(&args, shell),
+        Command::Cache(args) => cache::run(&args, shell),
+    }
+}
+
+/// Prints an error, and gives its exit code.
+fn report_error(error: &Error, shell: &Shell) -> u8 {
+    match error {
+        Error::Invalid(mistakes) => {
+            let texts: Vec<_> = mistakes.iter().map(diagnostics::mistake).collect();
+            shell.console.complain(&texts.join("\n"));
+            2
+        }
+        Error::Judge(message) => {
+            shell.console.complain(&diagnostics::failure(message));
+            3
+        }
+        Error::Interrupted => {
+            if !shell.console.is_closed() {
+                shell.console.complain("interrupted\n");
+            }
+            130
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! `judge run`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::flags::{EngineFlags, ProgramFlags, ReportFlags};
+use super::shell::argument;
+use super::{Outcome, Shell};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Result, all_or_mistakes};
+use crate::judging::{Against, CaseResult, Entry, Examiner, ProgramResult, Stop};
+use crate::language::Languages;
+use crate::limits::{LimitSettings, parse_size_limit, parse_time_limit};
+use crate::loading;
+use crate::problem::{Generator, Problem, ProgramSpec};
+use crate::report::terminal::style::{BOLD, DIM, paint, section};
+use crate::report::terminal::{diagnostics, results, table};
+use crate::report::{Command, Report};
+use crate::text::{count, printable};
+use crate::units::{ByteSize, milliseconds};
+use crate::verdict::Verdict;
+
+/// With more cases than this, only `-v` lists those that pass.
+const MOST_LISTED: usize = 100;
+
+/// Judge programs on a problem; with none, its reference
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge run tempter-of-the-bone sol.cpp --case 'sample/*'")]
+pub struct Args {
+    /// An id, a problem's folder, a .toml file, a Kattis package, or a folder of .in and .ans files
+    pub problem: PathBuf,
+    /// Source files, folders of sources, or executables
+    #[arg(value_name = "PROGRAM")]
+    pub programs: Vec<PathBuf>,
+    /// Judge every case, even when the verdict and the score are decided
+    #[arg(long)]
+    all: bool,
+    /// Only the cases with this name, in this folder or matching this glob; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<String>,
+    #[command(flatten)]
+    pub program: ProgramFlags,
+    /// What to compare outputs with
+    #[arg(long, value_name = "WHAT", default_value = "answers")]
+    against: Against,
+    /// CPU time for each case, such as 2s or 250ms
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
+    time_limit: Option<Duration>,
+    /// Memory for each case, such as 256MiB
+    #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
+    memory_limit: Option<ByteSize>,
+    #[command(flatten)]
+    engine: EngineFlags,
+    #[command(flatten)]
+    pub reports: ReportFlags,
+}
+
+pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
+    args.reports.prepare(shell, &Languages::builtin())?;
+    Ok(outcome(&judge(args, shell, None)?))
+}
+
+pub fn outcome(report: &Report) -> Outcome {
+    let of_result = |result: &ProgramResult| match result.verdict {
+        _ if result.is_undecided() => Outcome::Undecided,
+        Verdict::Accepted => Outcome::Success,
+        _ => Outcome::Rejected,
+    };
+    report.results.iter().map(of_result).max().unwrap_or(Outcome::Success)
+}
+
+/// Judges, prints and writes the reports. The case named `first`, if there is one, goes first.
+pub fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> {
+    let (workspace, mut problem) = loading::one(&args.problem)?;
+    let programs = args.programs(&problem, &workspace.languages)?;
+    let limits =
+        LimitSettings { time: args.time_limit, memory: args.memory_limit, ..Default::default() };
+    problem.limits.impose(limits);
+    let engine = shell.engine(&args.engine, &workspace, std::slice::from_ref(&problem), &[])?;
+    shell.with_progress(|| loading::complete(&engine, &mut problem))?;
+    problem
+        .findings
+        .iter()
+        .for_each(|finding| shell.console.complain(&diagnostics::finding(finding)));
+
+    let mut cases = loading::select_cases(&problem, &args.cases)?;
+    loading::require_answers(&problem, &cases)?;
+    cases.sort_by_key(|&index| Some(&*problem.cases[index].name) != first);
+    let heading = format!("{}, isolation: {}", count(cases.len(), "case"), engine.isolation());
+    let title = paint(BOLD, printable(problem.title.as_ref().unwrap_or(&problem.id)));
+    shell.inform(&format!("{title}: {heading}\n"));
+
+    let is_single = programs.len() == 1;
+    let examiner = if is_single { Examiner::for_one_program } else { Examiner::new };
+    let examiner = examiner(&engine, &problem).against(args.against);
+    let stop = if args.all { Stop::Never } else { Stop::WhenDecided };
+    let entries: Vec<_> =
+        programs.into_iter().map(|spec| Entry::new(&examiner, spec, &cases, stop)).collect();
+    let lister =
+        Lister::new(&problem, &cases, shell.verbose || is_single && cases.len() <= MOST_LISTED);
+    let live = |case: &CaseResult| if is_single { lister.line(case) } else { String::new() };
+
+    let mut report = Report::new(Command::Run, engine.isolation());
+    report.results = shell.with_case_lines(|| engine.judge(&entries), live)?;
+    report.findings.clone_from(&problem.findings);
+    if args.reports.is_any_wanted() {
+        report.problems.push(examiner.summary()?);
+    }
+    for (index, result) in report.results.iter().enumerate() {
+        if !is_single {
+            shell.inform(&format!("\n{}\n", paint(BOLD, &result.program)));
+            shell.inform(&result.cases.iter().map(|case| lister.line(case)).collect::<String>());
+        }
+        shell.inform(&args.story(result, index, &problem, shell));
+    }
+    shell.inform("\n");
+    shell.console.print(&report.results.iter().map(results::summary).collect::<String>());
+    args.reports.write(&report, shell)?;
+    Ok(report)
+}
+
+/// Makes the line for a case, if it gets one.
+struct Lister {
+    name_width: usize,
+    lists_passes: bool,
+}
+
+impl Lister {
+    fn new(problem: &Problem, cases: &[usize], lists_passes: bool) -> Self {
+        let widths = cases.iter().map(|&index| table::width(&problem.cases[index].name));
+        Self { name_width: widths.max().unwrap_or(0).min(40), lists_passes }
+    }
+
+    fn line(&self, case: &CaseResult) -> String {
+        let is_listed =
+            case.verdict.is_failure() || self.lists_passes && case.verdict == Verdict::Accepted;
+        if is_listed { results::case_line(case, self.name_width) } else { String::new() }
+    }
+}
+
+impl Args {
+    fn programs(&self, problem: &Problem, languages: &Languages) -> Result<Vec<ProgramSpec>> {
+        let no_reference = |help: &str| {
+            Diagnostic::new(format!("{} has no `reference`", problem.id)).help(help.to_owned())
+        };
+        if self.against == Against::Reference && problem.reference.is_none() {
+            return Err(no_reference("--against reference needs one in problem.toml").into());
+        }
+        if self.against == Against::Reference && !problem.can_make_answers() {
+            return Err(Diagnostic::new(
+                "this problem's reference leaves no output to compare with",
+            )
+            .into());
+        }
+        if self.programs.is_empty() {
+            let reference =
+                problem.reference.clone().ok_or_else(|| no_reference("name a program to judge"))?;
+            return Ok(vec![self.program.applied_to(reference, languages)?]);
+        }
+        all_or_mistakes(
+            self.programs.iter().map(|name| self.program.solution(name, problem, languages)),
+        )
+    }
+
+    /// What there is to say of a program between its cases and its verdict.
+    fn story(
+        &self,
+        result: &ProgramResult,
+        index: usize,
+        problem: &Problem,
+        shell: &Shell,
+    ) -> String {
+        let mut text = results::groups(result);
+        if shell.verbose && !result.warnings.is_empty() {
+            text += &section("the compiler's warnings", &result.warnings);
+        }
+        let Some(case) = result.first_failure() else {
+            return if result.verdict.is_failure() {
+                text + &results::unbuilt(result)
+            } else {
+                text
+            };
+        };
+        text += &format!("\n{}", results::failure(case));
+        let suggest = |what: &str, command: &str, flag: &str, more: Vec<String>| {
+            let mut words = vec![command.to_owned(), argument(&self.problem)];
+            words.extend(self.programs.get(index).map(|program| argument(program)));
+            words.extend(match case.name.starts_with('-') {
+                true => vec![format!("{flag}={}", case.name)],
+                false => vec![flag.to_owned(), case.name.clone()],
+            });
+            words.extend(self.program.words().into_iter().chain(more));
+            format!("  {} {}\n", paint(DIM, what), shell.command_line(&words))
+        };
+        text += &suggest("rerun: ", "run", "--case", self.judging_words());
+        if can_shrink(problem) && !self.programs.is_empty() && is_worth_shrinking(case.verdict) {
+            text += &suggest("shrink:", "stress", "--from", Vec::new());
+        }
+        let is_later_error =
+            |other: &&CaseResult| other.verdict == Verdict::JudgeError && other.name != case.name;
+        let later_error = result
+            .cases
+            .iter()
+            .find(is_later_error)
+            .filter(|_| case.verdict != Verdict::JudgeError);
+        text + &later_error.map(results::failure).unwrap_or_default()
+    }
+
+    /// The flags that change a verdict, for a command to suggest.
+    fn judging_words(&self) -> Vec<String> {
+        let flags = [
+            ("--against", (self.against == Against::Reference).then(|| "reference".to_owned())),
+            ("--time-limit", self.time_limit.map(|time| format!("{}ms", milliseconds(time)))),
+            ("--memory-limit", self.memory_limit.map(|size| format!("{}KiB", size.kib()))),
+            ("--isolation", self.engine.isolation().map(|level| level.to_string())),
+        ];
+        flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
+            .flatten()
+            .collect()
+    }
+}
+
+fn can_shrink(problem: &Problem) -> bool {
+    let has_generator =
+        problem.generate.iter().any(|rule| matches!(rule.generator, Generator::Command { .. }));
+    let knows_valid =
+        problem.input.format.is_some() || has_generator && !problem.input.validators.is_empty();
+    knows_valid && (problem.reference.is_some() || !problem.needs_answers())
+}
+
+fn is_worth_shrinking(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RunTimeError)
+}

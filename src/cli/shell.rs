@@ -1,0 +1,175 @@
+//! What every command is given: the console, Ctrl-C, and a way to do work while progress shows.
+
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::GlobalFlags;
+use super::console::Console;
+use super::flags::EngineFlags;
+use crate::diagnostic::shown_path;
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::judging::{CaseResult, Engine, EngineOptions, Event};
+use crate::problem::Problem;
+use crate::report::terminal::diagnostics;
+use crate::sandbox::Isolation;
+use crate::workspace::Workspace;
+
+/// Workers never wake the main thread; it looks at their news this often.
+const TICK: Duration = Duration::from_millis(80);
+
+pub struct Shell {
+    pub console: Console,
+    pub interrupt: Interrupt,
+    pub quiet: bool,
+    pub verbose: bool,
+    /// The argument of `-C`.
+    pub directory: Option<PathBuf>,
+    events: (Sender<Event>, Receiver<Event>),
+    has_opened_engine: Cell<bool>,
+}
+
+impl Shell {
+    pub(super) fn new(GlobalFlags { directory, color, quiet, verbose }: GlobalFlags) -> Self {
+        let interrupt = Interrupt::default();
+        let console = Console::new(color, interrupt.clone());
+        let (events, has_opened_engine) = (mpsc::channel(), Cell::new(false));
+        Self { console, interrupt, quiet, verbose, directory, events, has_opened_engine }
+    }
+
+    pub(super) fn prepare(&self) -> Result<()> {
+        let Some(folder) = &self.directory else { return Ok(()) };
+        std::env::set_current_dir(folder).map_err(|error| {
+            Error::invalid(format!("cannot enter {}: {error}", shown_path(folder)))
+        })
+    }
+
+    /// Prints unless `-q` was given.
+    pub fn inform(&self, text: &str) {
+        if !self.quiet {
+            self.console.print(text);
+        }
+    }
+
+    pub fn warn(&self, message: &str) {
+        self.console.complain(&diagnostics::warning(message));
+    }
+
+    /// Starts the workers, and says once if programs are less isolated than they should be.
+    /// `secret` is hidden from programs, as the workspace and the problems are.
+    pub fn engine(
+        &self,
+        flags: &EngineFlags,
+        workspace: &Workspace,
+        problems: &[Problem],
+        secret: &[PathBuf],
+    ) -> Result<Engine> {
+        let is_first = !self.has_opened_engine.replace(true);
+        if is_first {
+            self.catch_signals()?;
+        }
+        let helper = std::env::current_exe()
+            .map_err(|error| Error::Judge(format!("cannot find the judge's own file: {error}")))?;
+        let options = EngineOptions {
+            helper,
+            isolation: flags.isolation(),
+            jobs: flags.jobs(),
+            reuse_results: !flags.no_cache,
+            secret: secret.to_vec(),
+            interrupt: self.interrupt.clone(),
+            events: Some(self.events.0.clone()),
+        };
+        let engine = Engine::open(workspace, problems, options)?;
+        if is_first && engine.isolation() == Isolation::None && flags.isolation().is_none() {
+            self.warn(
+                "programs run under limits alone, with no isolation; `judge doctor` says why",
+            );
+        } else if is_first && engine.isolation() != Isolation::None {
+            engine.runner.sandbox.warnings().iter().for_each(|warning| self.warn(warning));
+        }
+        Ok(engine)
+    }
+
+    /// Until there is work to stop in good order, a signal may simply end the process.
+    fn catch_signals(&self) -> Result<()> {
+        let flag = || Arc::clone(&self.interrupt.0);
+        // A second Ctrl-C does not wait.
+        let second = signal_hook::flag::register_conditional_shutdown(SIGINT, 130, flag());
+        let signals = [SIGINT, SIGTERM, SIGHUP].into_iter();
+        (second.and_then(|_| {
+            signals.map(|signal| signal_hook::flag::register(signal, flag()).map(drop)).collect()
+        }))
+        .map_err(|error| Error::Judge(format!("cannot catch signals: {error}")))
+    }
+
+    /// Does `work` on another thread, and shows its progress meanwhile.
+    pub fn with_progress<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        self.with_case_lines(work, |_| String::new())
+    }
+
+    /// Like [`Self::with_progress`], and prints what `line` makes of each case as it is judged.
+    pub fn with_case_lines<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T> + Send,
+        line: impl Fn(&CaseResult) -> String,
+    ) -> Result<T> {
+        let (finished, has_finished) = mpsc::channel();
+        let (mut done, mut planned, mut doing) = (0, 0, String::new());
+        let result = std::thread::scope(|scope| {
+            let worker =
+                std::thread::Builder::new().spawn_scoped(scope, move || _ = finished.send(work()));
+            let worker =
+                worker.map_err(|error| Error::Judge(format!("cannot start a thread: {error}")))?;
+            loop {
+                let result = has_finished.recv_timeout(TICK);
+                let mut lines = String::new();
+                for event in self.events.1.try_iter() {
+                    match event {
+                        Event::Planned(steps) => planned += steps,
+                        Event::Advanced(steps) => done += steps,
+                        Event::Doing(words) => doing = words,
+                        Event::Judged(case) => lines += &line(&case),
+                    }
+                }
+                self.inform(&lines);
+                match result {
+                    Ok(result) => return result,
+                    Err(RecvTimeoutError::Timeout) if self.quiet => {}
+                    Err(RecvTimeoutError::Timeout) => {
+                        self.console.show_progress(done, planned, &doing)
+                    }
+                    Err(RecvTimeoutError::Disconnected) => {
+                        _ = worker.join();
+                        return Err(Error::Judge("a worker of the judge failed".to_owned()));
+                    }
+                }
+            }
+        });
+        self.console.end_progress();
+        result
+    }
+
+    /// A `judge` command with these arguments, to paste into the shell that started this one.
+    pub fn command_line(&self, arguments: &[String]) -> String {
+        let directory =
+            self.directory.iter().flat_map(|folder| ["-C".to_owned(), argument(folder)]);
+        let words = directory.chain(arguments.iter().cloned()).map(|word| {
+            let quoted = shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into);
+            crate::text::printable(quoted)
+        });
+        format!("judge {}", words.collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// A path as an argument that cannot be taken for a flag.
+pub fn argument(path: &Path) -> String {
+    match path.to_string_lossy() {
+        flag_like if flag_like.starts_with('-') => format!("./{flag_like}"),
+        path => path.into_owned(),
+    }
+}

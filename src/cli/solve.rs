@@ -1,0 +1,134 @@
+//! `judge solve`, and the `judge` binary acting as a built-in solver.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::flags::EngineFlags;
+use super::{Outcome, Shell};
+use crate::diagnostic::{Diagnostic, shown_path};
+use crate::error::{Error, Result};
+use crate::judging::{Examiner, Material, ToolFailure};
+use crate::loading;
+use crate::problem::{Case, Code, Data, Problem};
+use crate::program::{Content, SOLVER_ARGUMENT};
+use crate::report::terminal::diagnostics;
+use crate::solvers::{self, Detail, SolveError, Solver};
+use crate::text::CleanReader;
+use crate::workspace::Workspace;
+
+/// Print the reference's output for an input
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge solve tempter-of-the-bone mazes.txt --explain")]
+pub struct Args {
+    /// The problem, or the name of a built-in solver
+    problem: PathBuf,
+    /// The input [default: standard input]
+    file: Option<PathBuf>,
+    /// Say why each answer is what it is; built-in solvers only
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
+    let name = args.problem.to_string_lossy();
+    let is_problem = || Workspace::of_problem(&args.problem).is_ok();
+    if let Some(solver) =
+        solvers::find(name.trim_start_matches("builtin:")).filter(|_| !is_problem())
+    {
+        return with_solver(solver, args, shell);
+    }
+    let (workspace, problem) = loading::one(&args.problem)?;
+    let reference = problem.reference.as_ref();
+    let reference =
+        reference.ok_or_else(|| Error::invalid(format!("{} has no `reference`", problem.id)))?;
+    match reference.code {
+        Code::Builtin(name) if let Some(solver) = solvers::find(name) => {
+            with_solver(solver, args, shell)
+        }
+        _ if args.explain => {
+            Err(Error::invalid("only a built-in solver can --explain its answers"))
+        }
+        _ if !problem.can_make_answers() => {
+            Err(Diagnostic::new("this problem's solutions hold a dialogue")
+                .help(format!("`judge run {}` judges its reference", problem.id))
+                .into())
+        }
+        _ => with_program(&workspace, &problem, args, shell),
+    }
+}
+
+impl Args {
+    /// The input's name, and its bytes.
+    fn input(&self) -> Result<(&Path, Box<dyn Read + Send>)> {
+        match self.file.as_deref().filter(|&file| file != "-") {
+            Some(file) => {
+                Ok((file, Box::new(File::open(file).map_err(|e| Error::unreadable(file, e))?)))
+            }
+            None => Ok(("standard input".as_ref(), Box::new(io::stdin()))),
+        }
+    }
+}
+
+fn with_solver(solver: &Solver, args: &Args, shell: &Shell) -> Result<Outcome> {
+    let (name, input) = args.input()?;
+    let mut input =
+        BufReader::new(CleanReader::new(input).map_err(|error| Error::unreadable(name, error))?);
+    let detail = if args.explain { Detail::Explained } else { Detail::Answer };
+    let mut result = Ok(Outcome::Success);
+    shell.console.emit(|out| match (solver.solve)(&mut input, out, detail) {
+        Ok(()) => Ok(()),
+        Err(SolveError::Io(error)) if error.kind() != io::ErrorKind::IsADirectory => Err(error),
+        Err(mistake) => {
+            result = Err(Error::invalid(format!("{}: {mistake}", shown_path(name))));
+            Ok(())
+        }
+    });
+    result
+}
+
+fn with_program(
+    workspace: &Workspace,
+    problem: &Problem,
+    args: &Args,
+    shell: &Shell,
+) -> Result<Outcome> {
+    let (name, input) = args.input()?;
+    // Read first: Ctrl-C must still end a wait for typed input.
+    let cache = crate::cache::Cache::open()?;
+    let input = Content::collect(input, &cache)
+        .and_then(|input| Material::of(input, problem.input.raw, &cache))
+        .map_err(|error| Error::unreadable(name, error))?;
+    let engine = shell.engine(&args.engine, workspace, std::slice::from_ref(problem), &[])?;
+    let case = Case::new("input".to_owned(), Data::File(name.to_owned()), None);
+    match Examiner::for_one_program(&engine, problem).reference_output(&case, &input.content) {
+        Ok(output) => {
+            shell.console.emit(|out| io::copy(&mut output.reader()?, out).map(drop));
+            Ok(Outcome::Success)
+        }
+        Err(ToolFailure::Broken(message)) => {
+            shell.console.complain(&diagnostics::failure(&message));
+            Ok(Outcome::Rejected)
+        }
+        Err(other) => Err(other.into()),
+    }
+}
+
+/// Acts as a built-in solver if this process was started as one, inside the sandbox.
+pub fn serve_if_solver() -> Option<ExitCode> {
+    let mut arguments = std::env::args_os().skip(1);
+    arguments.next().filter(|first| first == SOLVER_ARGUMENT)?;
+    let solver = solvers::find(arguments.next()?.to_str()?)?;
+    let mut output = BufWriter::new(io::stdout().lock());
+    let solved = (solver.solve)(&mut io::stdin().lock(), &mut output, Detail::Answer);
+    Some(match solved.and_then(|()| Ok(output.flush()?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            _ = writeln!(io::stderr(), "{error}");
+            ExitCode::FAILURE
+        }
+    })
+}

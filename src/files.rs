@@ -1,0 +1,182 @@
+//! Careful ways to read, write and list other people's files.
+
+use std::ffi::OsStr;
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{did_you_mean, printable};
+use crate::units::ByteSize;
+
+/// Opens a plain file of at most `most` bytes. A named pipe or a device could block for ever.
+pub fn open_plain(path: &Path, most: ByteSize) -> io::Result<(File, Metadata)> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    if metadata.len() > most.bytes() {
+        let size = ByteSize::from_bytes(metadata.len());
+        return Err(io::Error::other(format!("it has {size}, and the limit is {most}")));
+    }
+    Ok((File::open(path)?, metadata))
+}
+
+pub fn read_plain(path: &Path, most: ByteSize) -> io::Result<Vec<u8>> {
+    let (file, metadata) = open_plain(path, most)?;
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    file.take(most.bytes()).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Replaces a file so that, whatever happens meanwhile, it is whole: old or new. It keeps its
+/// permissions, a link to it stays a link, and missing folders are made.
+pub fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        // A pipe or a device, such as /dev/stdout, can only be written in place.
+        return buffered(&File::options().write(true).open(path)?, write);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    buffered(draft.as_file(), write)?;
+    draft.as_file().sync_data()?;
+    draft.persist(&path)?;
+    Ok(())
+}
+
+/// Starts the name of a file that [`write_whole`] has not finished.
+pub const DRAFT_PREFIX: &str = ".judge-draft-";
+
+fn buffered(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut writer = BufWriter::new(file);
+    write(&mut writer)?;
+    writer.flush()
+}
+
+/// Whether an operating system, an editor or a tool left this file or folder behind.
+pub fn is_litter(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_lowercase();
+    name.starts_with(['.', '#'])
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || [".swp", ".bak", ".orig", ":zone.identifier"].iter().any(|end| name.ends_with(end))
+        || ["__macosx", "__pycache__", "thumbs.db", "desktop.ini"].contains(&name.as_str())
+}
+
+/// Whether a file starts as a binary or a script does.
+pub fn is_executable_file(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let file = open_plain(path, ByteSize::from_bytes(u64::MAX));
+    file.and_then(|(file, _)| file.take(4).read_to_end(&mut head)).is_ok() && is_executable(&head)
+}
+
+pub fn is_executable(bytes: &[u8]) -> bool {
+    bytes.starts_with(ELF) || bytes.starts_with(b"#!")
+}
+
+/// How a Linux binary starts.
+pub const ELF: &[u8] = b"\x7fELF";
+
+/// A file's extension in lower case; empty if it has none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// An absolute path with no links among its folders. The last part stays, since it is the name
+/// that people know the file by.
+pub fn locate(path: &Path) -> io::Result<PathBuf> {
+    fs::metadata(path)?;
+    let path = std::path::absolute(path)?;
+    match (path.parent(), path.components().next_back()) {
+        (Some(folder), Some(Component::Normal(name))) => Ok(folder.canonicalize()?.join(name)),
+        _ => path.canonicalize(),
+    }
+}
+
+/// A hint that names the file beside a missing one that was probably meant.
+pub fn similar_name(missing: &Path) -> Option<String> {
+    let missing = std::path::absolute(missing).ok()?;
+    let siblings = fs::read_dir(missing.parent()?).ok()?.flatten().take(10_000);
+    let mut names: Vec<_> =
+        siblings.map(|entry| printable(entry.file_name().as_encoded_bytes())).collect();
+    names.sort();
+    did_you_mean(&missing.file_name()?.to_string_lossy(), names.iter().map(String::as_str))
+}
+
+/// What changes when a file does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    inode: (u64, u64),
+    length: u64,
+    modified: (i64, i64),
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        fs::metadata(path).ok().as_ref().map(Self::from)
+    }
+
+    /// Whether the last change is so old that another could not get the same time stamp.
+    pub fn is_settled(&self) -> bool {
+        let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+        now.as_secs() as i64 > self.changed.0 + 2
+    }
+}
+
+impl From<&Metadata> for Stamp {
+    fn from(metadata: &Metadata) -> Self {
+        Self {
+            inode: (metadata.dev(), metadata.ino()),
+            length: metadata.len(),
+            modified: (metadata.mtime(), metadata.mtime_nsec()),
+            changed: (metadata.ctime(), metadata.ctime_nsec()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("answer");
+        write_whole(&path, |file| file.write_all(b"old")).unwrap();
+        let failed = write_whole(&path, |file| {
+            file.write_all(b"half")?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert!(failed.is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn writing_through_a_link_keeps_the_link_and_the_permissions() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+        fs::write(&file, "old").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        write_whole(&link, |file| file.write_all(b"new")).unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&file).unwrap(), b"new");
+        assert_eq!(fs::metadata(&file).unwrap().mode() & 0o777, 0o600);
+    }
+}

@@ -1,0 +1,111 @@
+//! A case's input and answer, as programs and comparisons get them.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::cache::Cache;
+use crate::digest::{Digest, Key};
+use crate::error::{Error, Result};
+use crate::files::{self, Stamp};
+use crate::problem::{Case, Data, LARGEST_CASE_FILE, Problem};
+use crate::program::Content;
+use crate::text::{Blemishes, CleanReader};
+
+/// A file this small is read once and then used from memory.
+const MOST_IN_MEMORY: u64 = 1 << 10;
+/// A file this large is worth a note in the cache, so that it is not hashed again.
+const LEAST_NOTED: u64 = 256 << 10;
+
+#[derive(Debug)]
+pub struct CaseData {
+    pub input: Material,
+    pub answer: Option<Material>,
+}
+
+impl CaseData {
+    pub fn read(case: &Case, problem: &Problem, cache: &Cache) -> Result<Self> {
+        let answer = |data| Material::read(data, problem.has_raw_answers(), cache);
+        Ok(Self {
+            input: Material::read(&case.input, problem.input.raw, cache)?,
+            answer: case.answer.as_ref().map(answer).transpose()?,
+        })
+    }
+
+    /// Whether the files are still those that were hashed.
+    pub fn is_current(&self) -> bool {
+        self.input.is_current() && self.answer.as_ref().is_none_or(Material::is_current)
+    }
+}
+
+/// An input or an answer, cleaned unless it is to be used raw.
+#[derive(Debug)]
+pub struct Material {
+    pub content: Content,
+    /// Of `content`.
+    pub digest: Digest,
+    /// How the stored form differs from clean text. Nothing is noted of raw data.
+    pub blemishes: Blemishes,
+    stamp: Option<Stamp>,
+}
+
+impl Material {
+    pub fn read(data: &Data, raw: bool, cache: &Cache) -> Result<Self> {
+        match data {
+            Data::Inline { text, .. } => Self::of(Content::Bytes(text.clone()), raw, cache),
+            Data::File(path) => Self::of_file(path, raw, cache),
+        }
+        .map_err(|error| Error::unreadable(data.path(), error))
+    }
+
+    pub fn of(content: Content, raw: bool, cache: &Cache) -> io::Result<Self> {
+        let survey = survey(content.reader()?, raw)?;
+        Self::surveyed(content, survey, None, cache)
+    }
+
+    fn of_file(path: &Path, raw: bool, cache: &Cache) -> io::Result<Self> {
+        let (file, metadata) = files::open_plain(path, LARGEST_CASE_FILE)?;
+        if metadata.len() <= MOST_IN_MEMORY {
+            return Self::of(Content::collect(file, cache)?, raw, cache);
+        }
+        let stamp = Stamp::from(&metadata);
+        let note = (metadata.len() >= LEAST_NOTED && stamp.is_settled())
+            .then(|| Key::new("file").value(&(stamp, raw)).finish());
+        let survey = match note.and_then(|key| cache.recall(key)) {
+            Some(noted) => noted,
+            None => {
+                let survey = survey(file, raw)?;
+                note.inspect(|&key| cache.remember(key, &survey));
+                survey
+            }
+        };
+        Self::surveyed(Content::File(path.to_owned()), survey, Some(stamp), cache)
+    }
+
+    fn surveyed(
+        mut content: Content,
+        (digest, blemishes): (Digest, Blemishes),
+        stamp: Option<Stamp>,
+        cache: &Cache,
+    ) -> io::Result<Self> {
+        if blemishes.need_cleaning() {
+            let clean = Content::collect(CleanReader::new(content.reader()?)?, cache)?;
+            content = clean;
+        }
+        Ok(Self { content, digest, blemishes, stamp })
+    }
+
+    fn is_current(&self) -> bool {
+        match &self.content {
+            Content::File(path) if self.stamp.is_some() => Stamp::of(path) == self.stamp,
+            _ => true,
+        }
+    }
+}
+
+fn survey(reader: impl Read + Send, raw: bool) -> io::Result<(Digest, Blemishes)> {
+    if raw {
+        return Ok((Digest::of_reader(reader)?, Blemishes::default()));
+    }
+    let mut clean = CleanReader::new(reader)?;
+    Ok((Digest::of_reader(&mut clean)?, clean.blemishes()))
+}

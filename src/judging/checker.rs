@@ -1,0 +1,292 @@
+//! The testlib and Kattis protocols: how a checker or an interactor is called, and what it replies.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use tempfile::TempDir;
+
+use super::explain::read_remark;
+use super::tools::exit_code;
+use super::{Detail, Examiner, ToolFailure, captured_text};
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::problem::{Case, Protocol, Tool, ToolKind};
+use crate::program::{Content, Invocation, Program};
+use crate::sandbox::{Exit, KeptFolder, RunOutcome, Source, StagedFile};
+use crate::text::shorten;
+use crate::units::decimal;
+use crate::verdict::Verdict;
+
+const INPUT: &str = "input";
+const OUTPUT: &str = "output";
+const ANSWER: &str = "answer";
+const FEEDBACK: &str = "feedback";
+const NEXT_PASS: &str = "nextpass.in";
+const LONGEST_REMARK: usize = 1000;
+
+/// What was made of an output.
+#[derive(Debug, Clone)]
+pub struct Assessment {
+    pub verdict: Verdict,
+    /// From 0 to 1.
+    pub credit: f64,
+    pub message: String,
+    pub detail: Detail,
+}
+
+impl Assessment {
+    pub(super) fn accepted() -> Self {
+        Self { credit: 1.0, ..Self::rejected(Verdict::Accepted, String::new()) }
+    }
+
+    pub(super) fn rejected(verdict: Verdict, message: String) -> Self {
+        Self { verdict, credit: 0.0, message, detail: Detail::default() }
+    }
+
+    fn partial(credit: f64, remark: &str) -> Self {
+        if credit >= 1.0 {
+            return Self::accepted();
+        }
+        let message = format!("{}% of the credit: {remark}", decimal(credit * 100.0, 4));
+        let message = message.trim_end_matches([':', ' ']).to_owned();
+        Self { credit, ..Self::rejected(Verdict::WrongAnswer, message) }
+    }
+}
+
+impl Protocol {
+    pub(super) fn accepting_exit(self) -> Exit {
+        Exit::Code(if self == Self::Kattis { 42 } else { 0 })
+    }
+
+    /// Whether an exit code gives any credit, so that the program's own end still matters.
+    pub(super) fn may_give_credit(self, exit: Exit) -> bool {
+        match (self, exit) {
+            (Self::Testlib, Exit::Code(code)) => !matches!(code, 1..=4 | 8),
+            _ => exit == self.accepting_exit(),
+        }
+    }
+
+    /// Whether a reply may be a number of points, whose meaning depends on the case's worth.
+    pub(super) fn speaks_of_points(self) -> bool {
+        self == Self::Kattis
+    }
+}
+
+/// One case's dealings with a checker or an interactor, over all of its passes.
+pub(super) struct Consultation<'a> {
+    pub protocol: Protocol,
+    program: &'a Program,
+    kind: ToolKind,
+    limits: Limits,
+    arguments: Vec<String>,
+    examiner: &'a Examiner<'a>,
+    case: &'a Case,
+    /// What the tool left behind in its last run. A testlib checker leaves nothing.
+    feedback: Option<TempDir>,
+}
+
+impl<'a> Consultation<'a> {
+    pub fn new(
+        examiner: &'a Examiner<'a>,
+        kind: ToolKind,
+        tool: &Tool,
+        case: &'a Case,
+    ) -> Result<Self, ToolFailure> {
+        let (feedback, handed_on) = (format!("{FEEDBACK}/"), format!("{FEEDBACK}/{OUTPUT}"));
+        let fixed = match (tool.protocol, kind) {
+            (Protocol::Kattis, _) => [INPUT, ANSWER, &feedback],
+            (Protocol::Testlib, ToolKind::Interactor) => [INPUT, &handed_on, ANSWER],
+            (Protocol::Testlib, _) => [INPUT, OUTPUT, ANSWER],
+        };
+        let extra = case.options().checker_arguments.iter().cloned();
+        Ok(Self {
+            program: examiner.tool(kind.name(), &tool.program)?,
+            protocol: tool.protocol,
+            kind,
+            limits: examiner.problem.limits.for_tool(kind),
+            arguments: fixed.map(String::from).into_iter().chain(extra).collect(),
+            examiner,
+            case,
+            feedback: None,
+        })
+    }
+
+    /// Sets the tool's files out as its protocol says, and has `run` run it.
+    pub fn call<T>(
+        &mut self,
+        [input, answer, output]: [&Content; 3],
+        run: impl FnOnce(&Program, &Invocation<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let cache = &self.examiner.runner().cache;
+        let unwritable = |error| Error::unwritable(cache.location(), error);
+        let earlier = self.earlier_feedback().map_err(unwritable)?;
+        let is_plain = (self.protocol, self.kind) == (Protocol::Testlib, ToolKind::Checker);
+        let feedback = (!is_plain).then(|| cache.drafts().and_then(tempfile::tempdir_in));
+        let feedback = feedback.transpose().map_err(unwritable)?;
+
+        let staged = |name, content| StagedFile { name, content, executable: false };
+        let mut files = vec![
+            staged(Path::new(INPUT), input.source()),
+            staged(Path::new(ANSWER), answer.source()),
+        ];
+        files.extend(is_plain.then(|| staged(Path::new(OUTPUT), output.source())));
+        files.extend(earlier.iter().map(|(name, bytes)| staged(name, Source::Bytes(bytes))));
+        let stdin = if is_plain { Source::Bytes(b"") } else { output.source() };
+        let invocation = Invocation {
+            arguments: &self.arguments,
+            files: &files,
+            keep: feedback
+                .as_ref()
+                .map(|into| KeptFolder { name: Path::new(FEEDBACK), into: into.path() }),
+            ..Invocation::new(stdin, self.limits)
+        };
+        let result = run(self.program, &invocation);
+        self.feedback = feedback;
+        result
+    }
+
+    /// The feedback folder persists from pass to pass, but for the next input.
+    fn earlier_feedback(&self) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+        let Some(folder) = self.feedback.as_ref().map(TempDir::path) else { return Ok(Vec::new()) };
+        let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+        entries
+            .filter(|entry| entry.file_type().is_file() && entry.path() != folder.join(NEXT_PASS))
+            .map(|entry| {
+                Ok((Path::new(FEEDBACK).join(entry.relative_path()), fs::read(entry.path())?))
+            })
+            .collect()
+    }
+
+    /// The input of another pass, if the tool asked for one.
+    pub fn next_pass(&self) -> Result<Option<Content>, Error> {
+        self.left_behind(NEXT_PASS)
+    }
+
+    /// What a testlib interactor wrote for the checker.
+    pub fn handed_on(&self) -> Result<Content, Error> {
+        Ok(self.left_behind(OUTPUT)?.unwrap_or_default())
+    }
+
+    fn left_behind(&self, name: &str) -> Result<Option<Content>, Error> {
+        let cache = &self.examiner.runner().cache;
+        let path = self.feedback.as_ref().map(|folder| folder.path().join(name));
+        (path.filter(|path| path.is_file()))
+            .map(|path| Content::collect(fs::File::open(path)?, cache))
+            .transpose()
+            .map_err(|error| Error::unwritable(cache.location(), error))
+    }
+
+    fn feedback_text(&self, name: &str) -> Option<String> {
+        Some(read_remark(&mut fs::File::open(self.feedback.as_ref()?.path().join(name)).ok()?))
+    }
+
+    /// Reads the reply of a finished run. `printed` is the start of its standard output.
+    pub fn reply(&self, run: &RunOutcome, printed: &str) -> Result<Assessment, ToolFailure> {
+        let code = exit_code(self.kind.name(), self.program, run, &self.limits)?;
+        let files = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
+        let mut remarks = (files.iter().filter_map(|name| self.feedback_text(name)))
+            .chain([captured_text(&run.stderr), printed.to_owned()]);
+        let remark = remarks.find(|remark| !remark.is_empty()).unwrap_or_default();
+        let reply = match self.protocol {
+            Protocol::Testlib => testlib_reply(code, &remark),
+            Protocol::Kattis => self.kattis_reply(code, &remark),
+        };
+        let mut assessment =
+            reply.map_err(|what| ToolFailure::broken(self.kind.name(), &what, &remark))?;
+        if assessment.verdict.is_failure() && assessment.message.is_empty() {
+            assessment.message = format!("the {} rejected it", self.kind.name());
+        }
+        assessment.message = shorten(&assessment.message, LONGEST_REMARK);
+        Ok(assessment)
+    }
+
+    fn kattis_reply(&self, code: i32, remark: &str) -> Result<Assessment, String> {
+        match code {
+            42 => {}
+            43 if self.feedback_text(NEXT_PASS).is_some() => {
+                return Err(format!("rejected the output, yet wrote {NEXT_PASS}"));
+            }
+            43 => return Ok(Assessment::rejected(Verdict::WrongAnswer, remark.to_owned())),
+            _ => return Err(format!("exited with code {code}, not 42 or 43")),
+        }
+        let worth = || self.examiner.problem.worth_of(self.case);
+        let credit =
+            match (self.feedback_text("score.txt"), self.feedback_text("score_multiplier.txt")) {
+                (Some(_), Some(_)) => {
+                    return Err("wrote both score.txt and score_multiplier.txt".into());
+                }
+                (None, Some(multiplier)) => credit(&multiplier, 1.0)?,
+                // Points mean nothing for a case that is worth none, such as a sample.
+                (Some(points), None) => worth().map_or(Ok(1.0), |worth| credit(&points, worth))?,
+                (None, None) => 1.0,
+            };
+        Ok(Assessment::partial(credit, remark))
+    }
+}
+
+fn testlib_reply(code: i32, remark: &str) -> Result<Assessment, String> {
+    // `_pc(n)` exits with n, or with 50 + n, so only its words tell it from the other replies.
+    let percent =
+        remark.lines().find_map(|line| line.strip_prefix("partially correct (")?.split_once(')'));
+    let is_its_code =
+        |percent: &str| percent.parse::<i32>().is_ok_and(|n| n == code || n == code - 50);
+    if let Some((percent, _)) = percent.filter(|(percent, _)| is_its_code(percent)) {
+        return Ok(Assessment::partial(credit(percent, 100.0)?, remark));
+    }
+    match code {
+        0 => Ok(Assessment::accepted()),
+        1 => Ok(Assessment::rejected(Verdict::WrongAnswer, remark.to_owned())),
+        2 | 4 | 8 => Ok(Assessment::rejected(Verdict::PresentationError, remark.to_owned())),
+        3 => Err("reports a fault of the jury's (exit code 3)".to_owned()),
+        7 => {
+            let line = remark.lines().find_map(|line| line.strip_prefix("points "));
+            let points = line.unwrap_or(remark).split_whitespace().next().unwrap_or_default();
+            Ok(Assessment::partial(credit(points, 1.0)?, remark))
+        }
+        _ => Err(format!("exited with the unknown code {code}")),
+    }
+}
+
+/// The part of `most` that a written score is.
+fn credit(written: &str, most: f64) -> Result<f64, String> {
+    // A maximum such as 100/3 cannot be written exactly.
+    const SLACK: f64 = 1e-6;
+    match written.trim().parse::<f64>().map(|points| points / most) {
+        Ok(part) if (part - 1.0).abs() <= SLACK && most.fract() != 0.0 => Ok(1.0),
+        Ok(part) if (0.0..=1.0).contains(&part) => Ok(part),
+        _ => {
+            Err(format!("gave the score `{}`, not a number from 0 to {most}", shorten(written, 40)))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_testlib_reply_is_understood() {
+        let table = [
+            (0, "ok 3 numbers", Some(("AC", 1.0))),
+            (1, "wrong answer 1st numbers differ", Some(("WA", 0.0))),
+            (1, "wrong answer found\npartially correct (100)", Some(("WA", 0.0))),
+            (2, "wrong output format Expected integer", Some(("PE", 0.0))),
+            (4, "wrong output format Extra information", Some(("PE", 0.0))),
+            (8, "unexpected eof", Some(("PE", 0.0))),
+            (7, "points 0.25 a quarter", Some(("WA", 0.25))),
+            (7, "points 1", Some(("AC", 1.0))),
+            (0, "partially correct (0) none", Some(("WA", 0.0))),
+            (3, "partially correct (3) a little", Some(("WA", 0.03))),
+            (100, "partially correct (50) half", Some(("WA", 0.5))),
+            (3, "FAIL the jury is wrong", None),
+            (7, "points 1.5", None),
+            (7, "points nan", None),
+            (7, "", None),
+            (42, "", None),
+        ];
+        for (code, said, expected) in table {
+            let reply = testlib_reply(code, said).ok();
+            assert_eq!(reply.map(|reply| (reply.verdict.code(), reply.credit)), expected, "{said}");
+        }
+    }
+}

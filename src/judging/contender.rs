@@ -1,0 +1,150 @@
+//! One program's way through a problem's cases, with the cache in front of each run.
+
+use super::score::{max_score, score};
+use super::{
+    Attempt, CaseResult, Examiner, ProgramResult, ReportedLimits, Stop, ToolFailure, Trial,
+};
+use crate::cache::Log;
+use crate::digest::{Digest, Key};
+use crate::error::{Error, Result};
+use crate::language::Language;
+use crate::limits::Limits;
+use crate::problem::ProgramSpec;
+use crate::program::{BuildFailure, Program, language_of};
+use crate::verdict::Verdict;
+
+/// A program to judge, and how.
+pub struct Entry<'a> {
+    pub examiner: &'a Examiner<'a>,
+    pub program: ProgramSpec,
+    /// Indices of the problem's cases, in the order to judge them.
+    pub cases: &'a [usize],
+    pub stop: Stop,
+    /// See [`Trial::overtime`].
+    pub overtime: f64,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(
+        examiner: &'a Examiner<'a>,
+        program: ProgramSpec,
+        cases: &'a [usize],
+        stop: Stop,
+    ) -> Self {
+        Self { examiner, program, cases, stop, overtime: 1.0 }
+    }
+
+    pub fn name(&self) -> String {
+        self.program.name(&self.examiner.problem.root)
+    }
+
+    /// The result of a program that did not build.
+    pub(super) fn unbuilt(&self, failure: &BuildFailure) -> ProgramResult {
+        let cases = &self.examiner.problem.cases;
+        let language = language_of(&self.program, &self.examiner.runner().languages).ok().flatten();
+        let skipped =
+            |&index: &usize| CaseResult::new(&cases[index].name, Verdict::Skipped, String::new());
+        ProgramResult {
+            verdict: match failure {
+                BuildFailure::Rejected(_) | BuildFailure::Unrecognised(_) => Verdict::CompileError,
+                BuildFailure::Toolchain(_) | BuildFailure::Judge(_) => Verdict::JudgeError,
+            },
+            message: failure.to_string(),
+            language: language.as_ref().map(|known| known.id.clone()).unwrap_or_default(),
+            ..self.result(language.as_deref(), self.cases.iter().map(skipped).collect())
+        }
+    }
+
+    fn result(&self, language: Option<&Language>, cases: Vec<CaseResult>) -> ProgramResult {
+        let problem = self.examiner.problem;
+        let (score, groups) = score(problem, self.cases, &cases);
+        let failure = cases.iter().find(|case| case.verdict.is_failure());
+        let judge_error = cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+        let allowance = language.map(|language| language.memory_allowance).unwrap_or_default();
+        ProgramResult {
+            problem: problem.id.clone(),
+            program: self.name(),
+            contestant: None,
+            language: language.map_or("builtin", |language| &language.id).to_owned(),
+            verdict: failure.map_or(Verdict::Accepted, |case| case.verdict),
+            score,
+            max_score: max_score(problem, self.cases),
+            message: judge_error.map(|case| case.message.clone()).unwrap_or_default(),
+            warnings: String::new(),
+            limits: ReportedLimits::new(problem.limits.for_solution(language), allowance),
+            groups,
+            cases,
+        }
+    }
+}
+
+/// An entry whose program is built.
+pub(super) struct Contender<'a> {
+    pub entry: &'a Entry<'a>,
+    program: Program,
+    limits: Limits,
+    results: Log<'a>,
+}
+
+impl<'a> Contender<'a> {
+    pub fn build(entry: &'a Entry<'a>) -> Result<Self, BuildFailure> {
+        let (runner, problem) = (entry.examiner.runner(), entry.examiner.problem);
+        let program = runner.build(&entry.program)?;
+        let log = Key::new("results").value(&(program.digest, &problem.id)).finish();
+        let limits = problem.limits.for_solution(program.language());
+        Ok(Self { entry, program, limits, results: runner.cache.log(log) })
+    }
+
+    /// Judges the case at this position. Unless `is_alone`, a borderline result is not yet final.
+    pub fn judge(
+        &self,
+        position: usize,
+        is_alone: bool,
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Attempt, ToolFailure> {
+        let Entry { examiner, overtime, .. } = *self.entry;
+        let index = self.entry.cases[position];
+        let (case, data) = (&examiner.problem.cases[index], examiner.case_data(index)?);
+        let key = examiner.case_key(index, &data)?.value(&self.limits).finish();
+        if let Some(result) = self.stored(key) {
+            let result = CaseResult { name: case.name.clone(), cached: true, ..result };
+            return Ok(Attempt { result, is_borderline: false });
+        }
+        let mut attempt = examiner.try_once(&Trial {
+            program: &self.program,
+            limits: self.limits,
+            overtime,
+            case,
+            input: &data.input.content,
+            answer: &examiner.answer(index, &data)?,
+            cancelled,
+        })?;
+        attempt.is_borderline &= !is_alone;
+        if !data.is_current() {
+            return Err(
+                Error::Judge("the case's files changed while it was judged".to_owned()).into()
+            );
+        }
+        if !attempt.is_borderline {
+            self.results.put(key, &(overtime, &attempt.result));
+        }
+        Ok(attempt)
+    }
+
+    /// A time-out says how much time a program needs only up to the overtime that it was given.
+    fn stored(&self, key: Digest) -> Option<CaseResult> {
+        self.entry.examiner.runner().reuses_results.then_some(())?;
+        let (overtime, result): (f64, CaseResult) = self.results.get(key)?;
+        let timed_out = result.verdict == Verdict::TimeLimitExceeded;
+        let is_usable = match timed_out {
+            true => overtime >= self.entry.overtime,
+            false => result.cpu <= self.limits.time || overtime == self.entry.overtime,
+        };
+        is_usable.then_some(result)
+    }
+
+    pub fn result(&self, cases: Vec<CaseResult>) -> ProgramResult {
+        let warnings = self.program.warnings.clone();
+        ProgramResult { warnings, ..self.entry.result(self.program.language(), cases) }
+    }
+}

@@ -1,0 +1,128 @@
+//! The workers, and what they share.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::Sender;
+
+use super::CaseResult;
+use crate::cache::{self, Cache};
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::problem::Problem;
+use crate::program::{Runner, sandbox_failure};
+use crate::sandbox::{Isolation, Sandbox, SandboxOptions};
+use crate::units::ByteSize;
+use crate::workspace::Workspace;
+
+/// News from the workers, for whoever shows progress.
+#[derive(Debug)]
+pub enum Event {
+    /// This many more steps are to come.
+    Planned(usize),
+    /// This many are done, or no longer needed.
+    Advanced(usize),
+    /// What is going on, in a few printable words.
+    Doing(String),
+    /// A case that counts. Those of one program come in order.
+    Judged(Box<CaseResult>),
+}
+
+#[derive(Debug, Clone)]
+pub struct EngineOptions {
+    /// The `judge` binary.
+    pub helper: PathBuf,
+    /// `None` picks the strongest that works.
+    pub isolation: Option<Isolation>,
+    /// `None` is one for each core.
+    pub jobs: Option<NonZero<usize>>,
+    pub reuse_results: bool,
+    /// Folders to hide from programs, besides the workspace, the problems and the cache.
+    pub secret: Vec<PathBuf>,
+    pub interrupt: Interrupt,
+    pub events: Option<Sender<Event>>,
+}
+
+pub struct Engine {
+    pub runner: Runner,
+    pool: rayon::ThreadPool,
+    events: Option<Sender<Event>>,
+    cache_cap: ByteSize,
+}
+
+impl Engine {
+    pub fn open(
+        workspace: &Workspace,
+        problems: &[Problem],
+        options: EngineOptions,
+    ) -> Result<Self> {
+        let (cache_cap, cache) = (cache::size_cap()?, Cache::open()?);
+        let mut hidden = options.secret;
+        hidden.extend([workspace.problems_folder(), workspace.submissions_folder()]);
+        hidden.extend([workspace.root.clone(), cache.location().to_owned()]);
+        for problem in problems {
+            hidden.extend([problem.folder.clone(), problem.cases_folder.clone()]);
+            hidden.extend(problem.jury_folder.clone());
+        }
+        let EngineOptions { helper, isolation, interrupt, reuse_results, .. } = options;
+        let sandbox = Sandbox::open(SandboxOptions { helper: helper.clone(), isolation, hidden })
+            .map_err(sandbox_failure)?;
+        let jobs = options.jobs.or_else(|| std::thread::available_parallelism().ok());
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(jobs.map_or(1, NonZero::get))
+            .build()
+            .map_err(|error| Error::Judge(format!("cannot start the workers: {error}")))?;
+        let languages = workspace.languages.clone();
+        let runner = Runner::new(sandbox, cache, languages, helper, interrupt, reuse_results);
+        Ok(Self { runner, pool, events: options.events, cache_cap })
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        self.runner.sandbox.isolation()
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    pub fn announce(&self, event: Event) {
+        if let Some(events) = &self.events {
+            _ = events.send(event);
+        }
+    }
+
+    /// Runs `work` once on every worker. It must start no parallel work of its own.
+    pub fn on_each_worker<T: Send>(&self, work: impl Fn() -> T + Sync) -> Vec<T> {
+        self.pool.broadcast(|_| work())
+    }
+
+    /// Does `work` for each item, handed out in order, with a step of progress for each.
+    pub fn map<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&I) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        self.announce(Event::Planned(items.len()));
+        let next = AtomicUsize::new(0);
+        let shares = self.on_each_worker(|| {
+            let mut done = Vec::new();
+            while !self.runner.interrupt.is_requested() {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(item) = items.get(index) else { break };
+                done.push((index, work(item)));
+                self.announce(Event::Advanced(1));
+            }
+            done
+        });
+        self.runner.interrupt.check()?;
+        let mut done: Vec<_> = shares.into_iter().flatten().collect();
+        done.sort_by_key(|(index, _)| *index);
+        Ok(done.into_iter().map(|(_, value)| value).collect())
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.runner.cache.keep_under(self.cache_cap);
+    }
+}

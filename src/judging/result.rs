@@ -1,0 +1,245 @@
+//! What judging gives, in the shape that the JSON report has. The comments describe it in its schema.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::compare::Diff;
+use crate::limits::Limits;
+use crate::sandbox::RunOutcome;
+use crate::units::{ByteSize, as_kib, as_milliseconds, decimal};
+use crate::verdict::Verdict;
+
+/// One program on one problem.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ProgramResult {
+    /// The problem's id.
+    pub problem: String,
+    /// The program's path from the workspace, or `builtin:NAME`.
+    pub program: String,
+    /// Who sent it, in a report of `grade`.
+    pub contestant: Option<String>,
+    /// The language's id, or `builtin`.
+    pub language: String,
+    /// That of the first case that is not accepted.
+    pub verdict: Verdict,
+    pub score: Score,
+    pub max_score: Score,
+    /// For CE, what the compiler said. For JE, what went wrong.
+    pub message: String,
+    /// What the compiler said of a program that it built.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub warnings: String,
+    pub limits: ReportedLimits,
+    /// The groups that are worth points.
+    #[serde(default)]
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+}
+
+impl ProgramResult {
+    /// The case that gave the verdict, if one did.
+    pub fn first_failure(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| case.verdict.is_failure())
+    }
+
+    /// Whether the judge failed on any part of it.
+    pub fn is_undecided(&self) -> bool {
+        let mut verdicts = self.cases.iter().map(|case| case.verdict).chain([self.verdict]);
+        verdicts.any(|verdict| verdict == Verdict::JudgeError)
+    }
+
+    pub fn most_cpu(&self) -> Duration {
+        self.cases.iter().map(|case| case.cpu).max().unwrap_or_default()
+    }
+
+    pub fn most_memory(&self) -> ByteSize {
+        self.cases.iter().map(|case| case.memory).max().unwrap_or_default()
+    }
+}
+
+/// One program on one case.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    #[serde(rename = "cpu_ms", with = "as_milliseconds")]
+    #[schemars(with = "f64")]
+    pub cpu: Duration,
+    #[serde(rename = "wall_ms", with = "as_milliseconds")]
+    #[schemars(with = "f64")]
+    pub wall: Duration,
+    /// Peak resident memory.
+    #[serde(rename = "memory_kib", with = "as_kib")]
+    #[schemars(with = "u64")]
+    pub memory: ByteSize,
+    /// Whether this result was reused from an earlier run.
+    pub cached: bool,
+    /// The cause of the verdict, in words.
+    pub message: String,
+    /// The part of the case's worth that it earned, from 0 to 1.
+    pub credit: Score,
+    /// Given for a program's first few failures. It holds case data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Arc<Detail>>,
+}
+
+impl CaseResult {
+    /// A result that rests on no run.
+    pub fn new(name: &str, verdict: Verdict, message: String) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: ByteSize::default(),
+            cached: false,
+            message,
+            credit: Score::default(),
+            detail: None,
+        }
+    }
+
+    /// Takes in a run's figures. Of several passes, the largest count.
+    pub(super) fn measure(&mut self, run: &RunOutcome) {
+        self.cpu = self.cpu.max(run.cpu);
+        self.wall = self.wall.max(run.wall);
+        self.memory = self.memory.max(run.peak_memory);
+    }
+}
+
+/// What helps to understand a failure. Every part is bounded and printable.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Detail {
+    /// The input, if it is small.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// The sub-case of the input that the first wrong line answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sub_case: Option<SubCase>,
+    /// The first line of the answer that the output gets wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer_line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+    /// The output that a checker rejected, if it is small.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// The end of an interaction.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dialogue: Vec<Speech>,
+    /// The start and the end of what the program wrote to standard error.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+}
+
+/// One of the independent parts of an input.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SubCase {
+    /// Its place among them, from 1.
+    pub number: u64,
+    /// The line of the input that it starts on.
+    pub line: u64,
+    /// Its start, if it is long.
+    pub text: String,
+}
+
+/// A line of an interaction.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Speech {
+    /// Whether the program wrote it, rather than the interactor.
+    pub from_program: bool,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct GroupResult {
+    pub name: String,
+    /// That of the group's first case that is not accepted.
+    pub verdict: Verdict,
+    pub score: Score,
+    pub max_score: Score,
+}
+
+/// The limits that a program ran under.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct ReportedLimits {
+    #[serde(rename = "time_ms", with = "as_milliseconds")]
+    #[schemars(with = "f64")]
+    pub time: Duration,
+    #[serde(rename = "wall_ms", with = "as_milliseconds")]
+    #[schemars(with = "f64")]
+    pub wall: Duration,
+    #[serde(rename = "memory_kib", with = "as_kib")]
+    #[schemars(with = "u64")]
+    pub memory: ByteSize,
+    /// What the language's runtime may use on top of `memory_kib`.
+    #[serde(rename = "memory_allowance_kib", with = "as_kib")]
+    #[schemars(with = "u64")]
+    pub memory_allowance: ByteSize,
+    #[serde(rename = "output_kib", with = "as_kib")]
+    #[schemars(with = "u64")]
+    pub output: ByteSize,
+}
+
+impl ReportedLimits {
+    pub fn new(Limits { time, wall, memory, output }: Limits, memory_allowance: ByteSize) -> Self {
+        Self { time, wall, memory, memory_allowance, output }
+    }
+}
+
+/// A problem that a report covers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ProblemSummary {
+    pub id: String,
+    pub title: Option<String>,
+    pub max_score: Score,
+    /// A hash of all that decides verdicts: cases, limits, scoring, and the problem's programs.
+    pub digest: String,
+}
+
+/// A number of points, or a part of them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize, JsonSchema)]
+pub struct Score(f64);
+
+impl Score {
+    /// Rounds, so that equal scores are equal in whatever order their parts were added.
+    pub fn new(points: f64) -> Self {
+        Self((points * 1e6).round() / 1e6 + 0.0)
+    }
+
+    /// A part of a case's worth, which is not rounded since it is yet to be multiplied.
+    pub fn fraction(part: f64) -> Self {
+        Self(part)
+    }
+
+    pub fn value(self) -> f64 {
+        self.0
+    }
+}
+
+impl std::iter::Sum for Score {
+    fn sum<I: Iterator<Item = Self>>(scores: I) -> Self {
+        Self::new(scores.map(Self::value).sum())
+    }
+}
+
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.fract() == 0.0 && self.0.abs() < 1e15 {
+            serializer.serialize_i64(self.0 as i64)
+        } else {
+            serializer.serialize_f64(self.0)
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&decimal(self.0, 3))
+    }
+}

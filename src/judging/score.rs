@@ -1,0 +1,303 @@
+//! Collects a program's results: which cases still count, and what they add up to.
+
+use std::collections::HashMap;
+
+use super::{CaseResult, GroupResult, Score};
+use crate::problem::{Case, Group, Problem, Scoring};
+use crate::verdict::Verdict;
+
+/// What a problem without points is worth.
+const FULL_MARKS: f64 = 100.0;
+/// So many of a program's failures keep their diffs and inputs.
+const DETAILED_FAILURES: usize = 3;
+
+/// When a program's remaining cases are skipped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    /// When they can change neither the verdict nor the score.
+    WhenDecided,
+    /// After a time-out; on a problem with points, after one in the same group.
+    AtTimeout,
+    Never,
+}
+
+/// Where something first happened, among the results so far.
+#[derive(Debug, Clone, Copy, Default)]
+struct First(Option<usize>);
+
+impl First {
+    fn note(&mut self, position: usize, happened: bool) {
+        if happened && !self.is_before(position) {
+            self.0 = Some(position);
+        }
+    }
+
+    fn is_before(self, position: usize) -> bool {
+        self.0.is_some_and(|first| first < position)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Firsts {
+    failure: First,
+    no_credit: First,
+    timeout: First,
+}
+
+/// Results may come in any order. Whether a case counts depends only on the cases before it, so
+/// the outcome is that of judging them one by one.
+pub struct Scoresheet<'a> {
+    problem: &'a Problem,
+    /// Indices of the problem's cases. A position is an index into this.
+    cases: &'a [usize],
+    stop: Stop,
+    overall: Firsts,
+    by_group: HashMap<Option<&'a str>, Firsts>,
+    judge_error: First,
+    /// Results that wait for those before them.
+    early: HashMap<usize, CaseResult>,
+    settled: Vec<CaseResult>,
+    failures: usize,
+}
+
+impl<'a> Scoresheet<'a> {
+    pub fn new(problem: &'a Problem, cases: &'a [usize], stop: Stop) -> Self {
+        Self {
+            problem,
+            cases,
+            stop,
+            overall: Firsts::default(),
+            by_group: HashMap::new(),
+            judge_error: First::default(),
+            early: HashMap::new(),
+            settled: Vec::with_capacity(cases.len()),
+            failures: 0,
+        }
+    }
+
+    /// Whether the case at this position counts, as far as is known. A no is final.
+    pub fn wants(&self, position: usize) -> bool {
+        let group = self.case(position).group.as_deref();
+        match self.stop {
+            Stop::Never => true,
+            _ if self.judge_error.is_before(position) => false,
+            Stop::AtTimeout if self.problem.has_points() => {
+                !self.firsts(group).timeout.is_before(position)
+            }
+            Stop::AtTimeout => !self.overall.timeout.is_before(position),
+            Stop::WhenDecided if !self.overall.failure.is_before(position) => true,
+            Stop::WhenDecided => group.is_some_and(|name| self.affects_score(name, position)),
+        }
+    }
+
+    pub fn record(&mut self, position: usize, result: CaseResult) {
+        if position < self.settled.len() {
+            return;
+        }
+        let group = self.case(position).group.as_deref();
+        for firsts in [&mut self.overall, self.by_group.entry(group).or_default()] {
+            firsts.failure.note(position, result.verdict.is_failure());
+            firsts.no_credit.note(position, result.credit.value() == 0.0);
+            firsts.timeout.note(position, result.verdict == Verdict::TimeLimitExceeded);
+        }
+        self.early.insert(position, result);
+    }
+
+    /// Settles each case that no longer waits for an earlier one, and gives those.
+    pub fn settle(&mut self) -> &[CaseResult] {
+        let start = self.settled.len();
+        for position in start..self.cases.len() {
+            let mut result = match self.early.remove(&position) {
+                _ if !self.wants(position) => {
+                    CaseResult::new(&self.case(position).name, Verdict::Skipped, String::new())
+                }
+                Some(result) => result,
+                None => break,
+            };
+            self.judge_error.note(position, result.verdict == Verdict::JudgeError);
+            self.failures += usize::from(result.verdict.is_failure());
+            if self.failures > DETAILED_FAILURES {
+                result.detail = None;
+            }
+            self.settled.push(result);
+        }
+        &self.settled[start..]
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.settled.len() == self.cases.len()
+    }
+
+    pub fn into_results(self) -> Vec<CaseResult> {
+        self.settled
+    }
+
+    fn case(&self, position: usize) -> &'a Case {
+        &self.problem.cases[self.cases[position]]
+    }
+
+    fn firsts(&self, group: Option<&'a str>) -> Firsts {
+        self.by_group.get(&group).copied().unwrap_or_default()
+    }
+
+    fn affects_score(&self, name: &'a str, position: usize) -> bool {
+        let is_clean = !self.firsts(Some(name)).failure.is_before(position);
+        let depends_on_it = |group: &&Group| {
+            group.name == name || is_clean && group.requires.iter().any(|other| other == name)
+        };
+        self.problem
+            .groups
+            .iter()
+            .filter(depends_on_it)
+            .any(|group| self.may_score(group, position))
+    }
+
+    fn may_score(&self, group: &'a Group, position: usize) -> bool {
+        let has_failed = |name: &'a String| self.firsts(Some(name)).failure.is_before(position);
+        let is_lost = match group.scoring {
+            Scoring::All => has_failed(&group.name),
+            Scoring::Min => self.firsts(Some(&group.name)).no_credit.is_before(position),
+            Scoring::Sum => false,
+        };
+        group.points > 0.0 && !is_lost && !group.requires.iter().any(has_failed)
+    }
+}
+
+/// The score that these results for these cases earn, and the part that each group has in it.
+pub fn score(
+    problem: &Problem,
+    cases: &[usize],
+    results: &[CaseResult],
+) -> (Score, Vec<GroupResult>) {
+    let is_accepted = |result: &CaseResult| result.verdict == Verdict::Accepted;
+    if !problem.has_points() {
+        return (
+            Score::new(if results.iter().all(is_accepted) { FULL_MARKS } else { 0.0 }),
+            Vec::new(),
+        );
+    }
+    let mut by_group = HashMap::<_, Vec<_>>::new();
+    for (&index, result) in cases.iter().zip(results) {
+        by_group.entry(problem.cases[index].group.as_ref()).or_default().push(result);
+    }
+    let members = |name| by_group.get(&Some(name)).into_iter().flatten().copied();
+    let mut total = 0.0;
+    let groups = scored_groups(problem, cases)
+        .map(|group| {
+            let credits = || members(&group.name).map(|result| result.credit.value());
+            let earned = match group.scoring {
+                _ if !group.requires.iter().flat_map(members).all(is_accepted) => 0.0,
+                Scoring::All => f64::from(credits().all(|credit| credit >= 1.0)),
+                Scoring::Sum => credits().sum::<f64>() / credits().count() as f64,
+                Scoring::Min => credits().fold(f64::INFINITY, f64::min),
+            };
+            let verdicts = || members(&group.name).map(|result| result.verdict);
+            let skipped = verdicts().find(|&verdict| verdict == Verdict::Skipped);
+            total += group.points * earned;
+            GroupResult {
+                name: group.name.clone(),
+                verdict: verdicts()
+                    .find(|v| v.is_failure())
+                    .or(skipped)
+                    .unwrap_or(Verdict::Accepted),
+                score: Score::new(group.points * earned),
+                max_score: Score::new(group.points),
+            }
+        })
+        .collect();
+    (Score::new(total), groups)
+}
+
+pub fn max_score(problem: &Problem, cases: &[usize]) -> Score {
+    let points = scored_groups(problem, cases).map(|group| group.points);
+    Score::new(if problem.has_points() { points.sum() } else { FULL_MARKS })
+}
+
+/// The groups that have points, and at least one of these cases.
+fn scored_groups<'a>(problem: &'a Problem, cases: &'a [usize]) -> impl Iterator<Item = &'a Group> {
+    problem.groups.iter().filter(|group| {
+        let is_member = |&index: &usize| problem.cases[index].group.as_ref() == Some(&group.name);
+        group.points > 0.0 && cases.iter().any(is_member)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::problem::{Data, LimitTable};
+
+    const GROUPS: [&str; 4] = ["a", "b", "c", "d"];
+
+    /// Three cases in each group. A rule is points, scoring, and a mask of the groups required.
+    fn problem(rules: &[(u8, usize, u8)]) -> Problem {
+        let mut problem =
+            Problem::empty("p".into(), Path::new("/"), Path::new("/"), LimitTable::default());
+        for (own, &(points, scoring, mask)) in rules.iter().enumerate() {
+            let required = (0..4).filter(|&other| other != own && mask >> other & 1 == 1);
+            problem.groups.push(Group {
+                name: GROUPS[own].into(),
+                points: points.into(),
+                scoring: [Scoring::All, Scoring::Sum, Scoring::Min][scoring],
+                requires: required.map(|other| GROUPS[other].into()).collect(),
+                bounds: Default::default(),
+            });
+            let case = |n| Case::new(format!("{}/{n}", GROUPS[own]), Data::File("in".into()), None);
+            problem.cases.extend((0..3).map(case));
+        }
+        problem
+    }
+
+    fn judge(
+        problem: &Problem,
+        credits: &[f64],
+        order: &[usize],
+        stop: Stop,
+    ) -> (Score, Vec<Verdict>) {
+        let cases: Vec<_> = (0..problem.cases.len()).collect();
+        let mut sheet = Scoresheet::new(problem, &cases, stop);
+        for &position in order {
+            if sheet.wants(position) {
+                let credit = credits[position];
+                let verdict = if credit == 1.0 { Verdict::Accepted } else { Verdict::WrongAnswer };
+                let result = CaseResult::new("", verdict, String::new());
+                sheet.record(position, CaseResult { credit: Score::fraction(credit), ..result });
+            }
+            sheet.settle();
+        }
+        assert!(sheet.is_complete());
+        let results = sheet.into_results();
+        (score(problem, &cases, &results).0, results.iter().map(|result| result.verdict).collect())
+    }
+
+    fn seeded() -> Config {
+        Config {
+            rng_seed: RngSeed::Fixed(1010),
+            failure_persistence: None,
+            ..Config::with_cases(2000)
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn neither_skipping_nor_the_order_of_results_changes_the_outcome(
+            rules in prop::collection::vec((0..3u8, 0..3usize, 0..16u8), 4),
+            credits in prop::collection::vec(prop::sample::select(&[0.0, 0.5, 1.0, 1.0, 1.0][..]), 12),
+            shuffled in Just(Vec::from_iter(0..12usize)).prop_shuffle(),
+        ) {
+            let (problem, in_order) = (problem(&rules), Vec::from_iter(0..12));
+            let one_by_one = judge(&problem, &credits, &in_order, Stop::WhenDecided);
+            let everything = judge(&problem, &credits, &in_order, Stop::Never);
+            prop_assert_eq!(&judge(&problem, &credits, &shuffled, Stop::WhenDecided), &one_by_one);
+            prop_assert_eq!(one_by_one.0, everything.0);
+            let first_failure = |all: &[Verdict]| all.iter().position(|v| *v != Verdict::Accepted);
+            prop_assert_eq!(first_failure(&one_by_one.1), first_failure(&everything.1));
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! One program on one input: run it, then compare, check or converse.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use super::checker::Consultation;
+use super::classify::is_borderline;
+use super::explain::{dialogue_ending, if_small, read_remark, sub_case};
+use super::{Assessment, CaseResult, Examiner, Score, ToolFailure, captured_text, run_failure};
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::problem::{Case, ToolKind};
+use crate::program::{BuildFailure, Content, Invocation, Program};
+use crate::sandbox::{self, Breach, RunOutcome, Source, StagedFile};
+use crate::verdict::Verdict;
+
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub program: &'a Program,
+    pub limits: Limits,
+    /// How many times its time limit the program may run, to show how much it needs. It is
+    /// judged by the limit all the same.
+    pub overtime: f64,
+    /// Gives the name, the group and the options, but not the data.
+    pub case: &'a Case,
+    pub input: &'a Content,
+    pub answer: &'a Content,
+    pub cancelled: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// A trial's result, and whether load could have decided it.
+pub struct Attempt {
+    pub result: CaseResult,
+    pub is_borderline: bool,
+}
+
+/// The program's run in one pass, and what was made of it.
+struct Pass {
+    run: RunOutcome,
+    assessment: Assessment,
+}
+
+impl Trial<'_> {
+    fn start<T>(&self, input: &Content, start: impl FnOnce(&Invocation<'_>) -> T) -> T {
+        let Limits { time, wall, .. } = self.limits;
+        let extra = time.mul_f64(self.overtime).saturating_sub(time);
+        start(&Invocation {
+            arguments: &self.case.options().arguments,
+            files: &case_files(self.case),
+            cancelled: self.cancelled,
+            ..Invocation::new(
+                input.source(),
+                Limits { time: time + extra, wall: wall + extra, ..self.limits },
+            )
+        })
+    }
+
+    /// A limit or a crash outranks whatever would have been made of the output.
+    fn unless_failed(
+        &self,
+        run: RunOutcome,
+        assess: impl FnOnce() -> Result<Assessment, ToolFailure>,
+    ) -> Result<Pass, ToolFailure> {
+        let assessment = match run_failure(&run, &self.limits, self.program.language()) {
+            Some(failure) => Assessment::rejected(failure.verdict, failure.cause),
+            None => assess()?,
+        };
+        Ok(Pass { run, assessment })
+    }
+}
+
+pub(super) fn case_files(case: &Case) -> Vec<StagedFile<'_>> {
+    let files = case.options().files.iter();
+    files
+        .map(|(name, path)| StagedFile { name, content: Source::File(path), executable: false })
+        .collect()
+}
+
+impl Examiner<'_> {
+    /// Judges one run, without the cache.
+    pub fn try_once(&self, trial: &Trial<'_>) -> Result<Attempt, ToolFailure> {
+        let mut tools = Vec::new();
+        for (kind, tool) in self.problem.output.tools() {
+            tools.push(Consultation::new(self, kind, tool, trial.case)?);
+        }
+        let mut result = CaseResult::new(&trial.case.name, Verdict::Accepted, String::new());
+        let (mut input, most_passes) =
+            (trial.input.clone(), self.problem.output.passes.unwrap_or(1));
+        for _ in 0..most_passes {
+            let pass = match &mut tools[..] {
+                [] => self.compared_pass(trial)?,
+                [checker] if self.problem.output.interactor.is_none() => {
+                    self.checked_pass(trial, &input, checker)?
+                }
+                [interactor, checker @ ..] => {
+                    self.interactive_pass(trial, &input, interactor, checker)?
+                }
+            };
+            result.measure(&pass.run);
+            let next = tools.first().filter(|_| pass.assessment.verdict == Verdict::Accepted);
+            match next.map(Consultation::next_pass).transpose()?.flatten() {
+                Some(next) => input = next,
+                None => return self.conclude(trial, result, pass),
+            }
+        }
+        Err(ToolFailure::Broken(format!(
+            "the checker asked for more passes than the {most_passes} allowed"
+        )))
+    }
+
+    /// What the checker, or else the comparison, makes of an output that is at hand.
+    pub fn assess(
+        &self,
+        case: &Case,
+        input: &Content,
+        answer: &Content,
+        output: &Content,
+    ) -> Result<Assessment, ToolFailure> {
+        match &self.problem.output.checker {
+            Some(checker) => {
+                let mut checker = Consultation::new(self, ToolKind::Checker, checker, case)?;
+                self.check(&mut checker, [input, answer, output])
+            }
+            None => {
+                Ok(self.compare(case, answer, &mut output.reader().map_err(cannot_compare)?)?)
+            }
+        }
+    }
+
+    /// Runs a program for its output alone. A run that fails gives its result instead.
+    pub fn produce(&self, trial: &Trial<'_>) -> Result<Result<Content, CaseResult>, ToolFailure> {
+        let (pass, output) = match &self.problem.output.interactor {
+            Some(tool) => {
+                let mut interactor =
+                    Consultation::new(self, ToolKind::Interactor, tool, trial.case)?;
+                let pass = self.interactive_pass(trial, trial.input, &mut interactor, &mut [])?;
+                (pass, interactor.handed_on()?)
+            }
+            None => {
+                let (run, output) = trial
+                    .start(trial.input, |given| self.runner().capture(trial.program, given))?;
+                (trial.unless_failed(run, || Ok(Assessment::accepted()))?, output)
+            }
+        };
+        if pass.assessment.verdict == Verdict::Accepted {
+            return Ok(Ok(output));
+        }
+        let mut result = CaseResult::new(&trial.case.name, Verdict::Accepted, String::new());
+        result.measure(&pass.run);
+        Ok(Err(self.conclude(trial, result, pass)?.result))
+    }
+
+    fn compared_pass(&self, trial: &Trial<'_>) -> Result<Pass, ToolFailure> {
+        let compare = |output: &mut dyn Read| self.compare(trial.case, trial.answer, output);
+        let (run, assessment) =
+            trial.start(trial.input, |given| self.runner().run(trial.program, given, compare))?;
+        trial.unless_failed(run, || Ok(assessment?))
+    }
+
+    fn compare(
+        &self,
+        case: &Case,
+        answer: &Content,
+        output: &mut dyn Read,
+    ) -> Result<Assessment, Error> {
+        let comparison = case.options().comparison.unwrap_or(self.problem.output.comparison);
+        let mismatch = answer.reader().and_then(|answer| comparison.compare(answer, output));
+        let Some(mismatch) = mismatch.map_err(cannot_compare)? else {
+            return Ok(Assessment::accepted());
+        };
+        let verdict =
+            if mismatch.layout_only { Verdict::PresentationError } else { Verdict::WrongAnswer };
+        let mut assessment = Assessment::rejected(verdict, mismatch.message);
+        assessment.detail.answer_line = Some(mismatch.answer_line);
+        assessment.detail.diff = Some(mismatch.diff);
+        Ok(assessment)
+    }
+
+    fn checked_pass(
+        &self,
+        trial: &Trial<'_>,
+        input: &Content,
+        checker: &mut Consultation<'_>,
+    ) -> Result<Pass, ToolFailure> {
+        let (run, output) =
+            trial.start(input, |given| self.runner().capture(trial.program, given))?;
+        trial.unless_failed(run, || self.check(checker, [input, trial.answer, &output]))
+    }
+
+    fn check(
+        &self,
+        checker: &mut Consultation<'_>,
+        files: [&Content; 3],
+    ) -> Result<Assessment, ToolFailure> {
+        let (run, printed) =
+            checker.call(files, |program, given| self.runner().run(program, given, read_remark))?;
+        let mut assessment = checker.reply(&run, &printed)?;
+        if assessment.verdict.is_failure() {
+            assessment.detail.output = if_small(files[2]);
+        }
+        Ok(assessment)
+    }
+
+    /// Goes by cause: what the interactor says of what the program really sent stands. If it only
+    /// ran out of input, the program's own failure is the cause.
+    fn interactive_pass(
+        &self,
+        trial: &Trial<'_>,
+        input: &Content,
+        interactor: &mut Consultation<'_>,
+        checker: &mut [Consultation<'_>],
+    ) -> Result<Pass, ToolFailure> {
+        let (protocol, nothing) = (interactor.protocol, Content::default());
+        let dialogue = interactor.call([input, trial.answer, &nothing], |tool, told| {
+            trial.start(&nothing, |given| {
+                let goes_on = |exit| protocol.may_give_credit(exit);
+                self.runner().converse((trial.program, given), (tool, told), &goes_on)
+            })
+        })?;
+        let reply = interactor.reply(&dialogue.interactor, "");
+        let decided_alone = !dialogue.interactor_ran_dry
+            && (reply.is_err() || !protocol.may_give_credit(dialogue.interactor.exit));
+        let ending = dialogue_ending(&dialogue);
+        let mut pass = if decided_alone {
+            Pass { run: dialogue.program, assessment: reply? }
+        } else {
+            trial.unless_failed(dialogue.program, || match (reply?, checker) {
+                (reply, [checker]) if reply.verdict == Verdict::Accepted => {
+                    self.check(checker, [input, trial.answer, &interactor.handed_on()?])
+                }
+                (reply, _) => Ok(reply),
+            })?
+        };
+        if !decided_alone && pass.run.breach == Some(Breach::Wall) {
+            pass.assessment.message += "; does it flush its output after each line?";
+        }
+        pass.assessment.detail.dialogue = ending;
+        Ok(pass)
+    }
+
+    fn conclude(
+        &self,
+        trial: &Trial<'_>,
+        mut result: CaseResult,
+        pass: Pass,
+    ) -> Result<Attempt, ToolFailure> {
+        let Pass { run, assessment: Assessment { verdict, credit, mut message, mut detail } } =
+            pass;
+        if verdict == Verdict::RunTimeError {
+            self.rule_out_broken_runtime(trial.program)?;
+        }
+        if verdict.is_failure() {
+            if run.denied_process {
+                message +=
+                    "; it tried to start a child process, and submissions may only start threads";
+            }
+            detail.stderr = captured_text(&run.stderr);
+            detail.input = if_small(trial.input);
+            detail.sub_case = (self.problem.input.format.as_ref().zip(detail.answer_line))
+                .and_then(|(format, line)| sub_case(format, trial.input, trial.answer, line));
+            result.detail = Some(Arc::new(detail));
+        }
+        let is_borderline = verdict == Verdict::TimeLimitExceeded
+            && is_borderline(&run, &trial.limits, sandbox::cores_are_shared());
+        let result = CaseResult { verdict, credit: Score::fraction(credit), message, ..result };
+        Ok(Attempt { result, is_borderline })
+    }
+
+    /// An interpreter that cannot start looks like a crash of every program.
+    fn rule_out_broken_runtime(&self, program: &Program) -> Result<(), ToolFailure> {
+        let interpreted = program.language().filter(|language| !language.run[0].contains('{'));
+        match interpreted.map(|language| self.runner().self_test(language)) {
+            None | Some(Ok(())) => Ok(()),
+            Some(Err(BuildFailure::Judge(error))) => Err(error.into()),
+            Some(Err(other)) => Err(ToolFailure::Toolchain(other.to_string())),
+        }
+    }
+}
+
+fn cannot_compare(error: std::io::Error) -> Error {
+    Error::Judge(format!("cannot compare the output: {error}"))
+}

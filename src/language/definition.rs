@@ -1,0 +1,93 @@
+//! A language as judge.toml and builtin.toml write it.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::toml_file::{At, Size, Time};
+
+/// How to build and run programs in one language. A key that is left out keeps its built-in value.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct Definition {
+    /// What people call the language.
+    pub name: Option<String>,
+    /// The language that this one is a variant of. It gives the keys left out, and the limits.
+    pub base: Option<At<String>>,
+    /// File extensions, without the dot.
+    pub extensions: Option<Vec<String>>,
+    /// The command that builds a program, or checks its syntax. An empty list means none.
+    pub compile: Option<At<Vec<String>>>,
+    /// The command that runs a program.
+    pub run: Option<At<Vec<String>>>,
+    /// Arguments of `compile` to leave out where the toolchain does not work with them.
+    pub optional_flags: Option<Vec<String>>,
+    /// Environment variables for both commands.
+    pub environment: Option<BTreeMap<String, String>>,
+    /// The environment variable that lists the folders to include or import from.
+    pub include_variable: Option<String>,
+    /// What to tell people to install when the toolchain is missing.
+    pub install: Option<String>,
+    /// How to ask a version manager's stand-in for the real toolchain.
+    pub locate: Option<Locate>,
+    /// Files and folders outside the system's that the toolchain must read.
+    pub paths: Option<Vec<String>>,
+    /// Whether the compiler refuses a source that is not UTF-8.
+    pub utf8_source: Option<bool>,
+    /// Whether a file must have the name of its public class.
+    pub named_after_class: Option<bool>,
+    /// Memory that the runtime may use on top of the limit.
+    pub memory_allowance: Option<Size>,
+    /// CPU time for `compile`. The default is 60s.
+    pub compile_time: Option<Time>,
+    /// Memory for `compile`. The default is 2GiB.
+    pub compile_memory: Option<Size>,
+    /// Text on standard error that shows that a crash was a lack of memory.
+    pub out_of_memory: Option<Vec<String>>,
+    /// Text on standard error that shows that an exit code came from an uncaught error.
+    pub uncaught_error: Option<Vec<String>>,
+    /// A program that reads two integers and prints their sum.
+    pub self_test: Option<String>,
+}
+
+/// A command that prints the folders of a toolchain, one a line. The first holds `bin/PROGRAM`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Locate {
+    /// The program to ask, when `compile` or `run` starts with it.
+    pub program: String,
+    /// Its arguments.
+    pub arguments: Vec<String>,
+    /// Environment variables that change the answer.
+    pub variables: Vec<String>,
+    /// Files that change the answer: in the current folder or above, or in `~/`.
+    pub files: Vec<String>,
+}
+
+impl Definition {
+    /// This definition, with `weaker` filling the gaps.
+    pub fn over(self, weaker: Self) -> Self {
+        Self {
+            name: self.name.or(weaker.name),
+            base: self.base.or(weaker.base),
+            extensions: self.extensions.or(weaker.extensions),
+            compile: self.compile.or(weaker.compile),
+            run: self.run.or(weaker.run),
+            optional_flags: self.optional_flags.or(weaker.optional_flags),
+            environment: self.environment.or(weaker.environment),
+            include_variable: self.include_variable.or(weaker.include_variable),
+            install: self.install.or(weaker.install),
+            locate: self.locate.or(weaker.locate),
+            paths: self.paths.or(weaker.paths),
+            utf8_source: self.utf8_source.or(weaker.utf8_source),
+            named_after_class: self.named_after_class.or(weaker.named_after_class),
+            memory_allowance: self.memory_allowance.or(weaker.memory_allowance),
+            compile_time: self.compile_time.or(weaker.compile_time),
+            compile_memory: self.compile_memory.or(weaker.compile_memory),
+            out_of_memory: self.out_of_memory.or(weaker.out_of_memory),
+            uncaught_error: self.uncaught_error.or(weaker.uncaught_error),
+            self_test: self.self_test.or(weaker.self_test),
+        }
+    }
+}

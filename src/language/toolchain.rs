@@ -1,0 +1,113 @@
+//! Finds a language's programs on this machine, and the folders that they need.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::{Language, Locate};
+use crate::digest::{Digest, Key};
+use crate::files::Stamp;
+use crate::text::printable;
+
+/// Remembers, between runs of the judge, the answer that a slow function gives for a key.
+pub type Memo<'a> = &'a dyn Fn(Digest, &dyn Fn() -> Option<String>) -> Option<String>;
+
+/// A language's commands, ready to run inside the sandbox.
+#[derive(Debug, Clone)]
+pub struct Toolchain {
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    /// What must be visible, besides the system's folders.
+    pub paths: Vec<PathBuf>,
+    /// Changes when the language's definition or one of its programs does.
+    pub identity: Digest,
+}
+
+impl Toolchain {
+    /// On failure, names what is missing and what to install.
+    pub fn find(language: &Language, memo: Memo<'_>) -> Result<Self, String> {
+        let mut paths: Vec<_> = language.paths.iter().map(|path| from_home(path)).collect();
+        let mut identity = Key::new("toolchain").value(language);
+        let (mut compile, mut run) = (language.compile.clone(), language.run.clone());
+        for word in [compile.first_mut(), run.first_mut()].into_iter().flatten() {
+            if word.contains('{') {
+                continue;
+            }
+            let program = find_program(word, language, memo, &mut paths)?;
+            identity = identity.value(&Stamp::of(&program));
+            *word = program.to_string_lossy().into_owned();
+        }
+        paths.retain(|path| !path.starts_with("/usr"));
+        paths.sort();
+        paths.dedup();
+        Ok(Self { compile, run, paths, identity: identity.finish() })
+    }
+}
+
+fn find_program(
+    name: &str,
+    language: &Language,
+    memo: Memo<'_>,
+    paths: &mut Vec<PathBuf>,
+) -> Result<PathBuf, String> {
+    let missing = |what: &str| {
+        let cure = language.install.as_deref().unwrap_or(name);
+        printable(format!("{} needs `{name}`, which {what}: install {cure}", language.name))
+    };
+    // ccache would need a cache of its own inside the sandbox.
+    let mut program = (which::which_all(name).into_iter().flatten())
+        .find(|path| !path.iter().any(|part| part == "ccache"))
+        .ok_or_else(|| missing("is not on PATH"))?;
+    if let Some(locate) = language.locate.as_ref().filter(|locate| locate.program == name) {
+        let folders = memo(locate_key(&program, locate), &|| ask(&program, locate))
+            .ok_or_else(|| missing("is on PATH but does not start"))?;
+        let folders: Vec<_> = folders.lines().map(PathBuf::from).collect();
+        let real = folders.first().map(|folder| folder.join("bin").join(name));
+        program = real.filter(|real| real.exists()).unwrap_or(program);
+        paths.extend(folders.into_iter().filter(|folder| !holds_private_files(folder)));
+    }
+    let target = program.canonicalize().unwrap_or_else(|_| program.clone());
+    paths.extend([installation(&program), installation(&target)]);
+    Ok(program)
+}
+
+fn ask(program: &Path, locate: &Locate) -> Option<String> {
+    let output =
+        Command::new(program).args(&locate.arguments).stdin(Stdio::null()).output().ok()?;
+    String::from_utf8(output.stdout).ok().filter(|_| output.status.success())
+}
+
+/// Everything that a version manager bases its choice on.
+fn locate_key(program: &Path, locate: &Locate) -> Digest {
+    let mut key = Key::new("locate")
+        .bytes(program.as_os_str().as_encoded_bytes())
+        .value(&(Stamp::of(program), locate));
+    for variable in locate.variables.iter().map(String::as_str).chain(["PATH"]) {
+        key = key.bytes(env::var_os(variable).unwrap_or_default().as_encoded_bytes());
+    }
+    let here = env::current_dir().unwrap_or_default();
+    for name in &locate.files {
+        let nearest = here.ancestors().find_map(|folder| Stamp::of(&folder.join(from_home(name))));
+        key = key.value(&nearest);
+    }
+    key.finish()
+}
+
+/// The folder that a program was installed into, or the program alone if it has none of its own.
+fn installation(program: &Path) -> PathBuf {
+    let prefix = program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+    prefix.filter(|prefix| !holds_private_files(prefix)).unwrap_or(program).to_owned()
+}
+
+fn holds_private_files(folder: &Path) -> bool {
+    [from_home("~/.local"), env::temp_dir(), env::current_dir().unwrap_or_default()]
+        .iter()
+        .any(|private| private.starts_with(folder))
+}
+
+fn from_home(path: &str) -> PathBuf {
+    match (path.strip_prefix("~/"), env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}

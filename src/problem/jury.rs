@@ -1,0 +1,115 @@
+//! What jury programs are expected to get.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::load::Loader;
+use super::spec::WrittenExpectation;
+use crate::toml_file::At;
+use crate::verdict::Verdict::{
+    self, Accepted, CompileError, MemoryLimitExceeded, OutputLimitExceeded, PresentationError,
+    RunTimeError, TimeLimitExceeded, WrongAnswer,
+};
+
+/// A folder under `submissions/<id>/` whose name says what its programs must get.
+#[derive(Debug)]
+pub struct JuryFolder {
+    pub name: &'static str,
+    pub promise: Promise,
+}
+
+/// Accepted cases are always permitted.
+#[derive(Debug, Clone, Copy)]
+pub enum Promise {
+    Accepted,
+    /// At least one case gets one of these verdicts, and none gets another.
+    Fails(&'static [Verdict]),
+    /// A score above 0 and below the maximum.
+    PartialScore,
+}
+
+const fn fails(name: &'static str, verdicts: &'static [Verdict]) -> JuryFolder {
+    JuryFolder { name, promise: Promise::Fails(verdicts) }
+}
+
+pub const JURY_FOLDERS: [JuryFolder; 10] = [
+    JuryFolder { name: "accepted", promise: Promise::Accepted },
+    JuryFolder { name: "partially_accepted", promise: Promise::PartialScore },
+    fails("wrong_answer", &[WrongAnswer, PresentationError]),
+    fails("time_limit_exceeded", &[TimeLimitExceeded]),
+    fails("memory_limit_exceeded", &[MemoryLimitExceeded]),
+    fails("output_limit_exceeded", &[OutputLimitExceeded]),
+    fails("run_time_error", &[RunTimeError]),
+    fails("compile_error", &[CompileError]),
+    fails("brute_force", &[TimeLimitExceeded, MemoryLimitExceeded, RunTimeError]),
+    fails("rejected", &Verdict::OF_A_FAILED_RUN),
+];
+
+/// An `[[expect]]`. It replaces what the folder of the programs that it matches says.
+#[derive(Debug, Clone)]
+pub struct Expectation {
+    /// Matches paths relative to the problem's jury folder.
+    pub program: GlobMatcher,
+    /// Only the cases of this group.
+    pub group: Option<String>,
+    /// `None` permits all that a run can get.
+    pub permitted: Option<Vec<Verdict>>,
+    /// At least one case must get one of these, unless there are none.
+    pub required: Vec<Verdict>,
+    pub score: Option<RangeInclusive<f64>>,
+    /// Where it stands in the spec.
+    pub line: u64,
+}
+
+impl Loader<'_> {
+    pub(super) fn expectation(
+        &mut self,
+        written: &At<WrittenExpectation>,
+        groups: &BTreeSet<String>,
+    ) -> Option<Expectation> {
+        if let Some(group) = &written.group {
+            self.check_group_name(group, groups);
+        }
+        let permitted = written.permitted.as_ref().map(|listed| self.verdicts(listed));
+        let required = self.verdicts(&written.required);
+        let is_barred = |verdict: &Verdict| {
+            *verdict != Accepted && permitted.as_ref().is_some_and(|all| !all.contains(verdict))
+        };
+        if !required.is_empty() && required.iter().all(is_barred) {
+            self.file.mistake(written.required[0].span(), "no required verdict is permitted");
+        }
+        if permitted.is_none() && required.is_empty() && written.score.is_none() {
+            self.file
+                .lacks(written.span(), "an expectation needs `permitted`, `required` or `score`");
+        }
+        let Some(program) = &written.program else {
+            self.file.lacks(written.span(), "an expectation needs a `program`");
+            return None;
+        };
+        let glob = GlobBuilder::new(program).literal_separator(true).build();
+        let glob =
+            glob.map_err(|error| self.file.mistake(program.span(), error.to_string())).ok()?;
+        Some(Expectation {
+            program: glob.compile_matcher(),
+            group: written.group.as_deref().cloned(),
+            permitted,
+            required,
+            score: written.score.as_ref().map(|score| score.0.clone()),
+            line: self.file.source.line_of(written.span().start),
+        })
+    }
+
+    fn verdicts(&mut self, listed: &[At<Verdict>]) -> Vec<Verdict> {
+        for verdict in listed {
+            if matches!(**verdict, Verdict::JudgeError | Verdict::Skipped) {
+                self.file.mistake(
+                    verdict.span(),
+                    format!("{} cannot be expected of a program", **verdict),
+                );
+            }
+        }
+        listed.iter().map(|verdict| **verdict).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! The limits that a spec or judge.toml states, and which of them apply to a run.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::language::{Language, Languages};
+use crate::limits::{LimitSettings, Limits};
+use crate::toml_file::{At, Size, Time, TomlFile, WrittenLimits};
+use crate::units::ByteSize;
+
+/// Limits on each run of a solution, with tables for single languages and for the problem's tools.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct WrittenLimitTable {
+    /// CPU time. The default is 2s.
+    time: Option<Time>,
+    /// Resident memory. The default is 256MiB.
+    memory: Option<Size>,
+    /// Bytes of standard output. The default is 64MiB.
+    output: Option<Size>,
+    /// Time on the clock. The default is twice the CPU time, plus 1s.
+    wall: Option<Time>,
+    /// Limits for one language, by its id.
+    #[serde(default)]
+    language: BTreeMap<String, At<WrittenLimits>>,
+    /// Limits for the checker.
+    checker: Option<WrittenLimits>,
+    /// Limits for the interactor.
+    interactor: Option<WrittenLimits>,
+    /// Limits for the validator.
+    validator: Option<WrittenLimits>,
+    /// Limits for generators.
+    generator: Option<WrittenLimits>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum ToolKind {
+    Checker,
+    Interactor,
+    Validator,
+    Generator,
+}
+
+impl ToolKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Validator => "validator",
+            Self::Generator => "generator",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct LimitTable {
+    pub general: LimitSettings,
+    pub by_language: BTreeMap<String, LimitSettings>,
+    pub by_tool: BTreeMap<ToolKind, LimitSettings>,
+    /// The table that fills this one's gaps.
+    pub weaker: Option<Box<Self>>,
+}
+
+impl LimitTable {
+    pub fn read(written: WrittenLimitTable, languages: &Languages, file: &mut TomlFile) -> Self {
+        let WrittenLimitTable { time, memory, output, wall, .. } = written;
+        let mut by_language = BTreeMap::new();
+        for (id, limits) in written.language {
+            if let Err(mistake) = languages.find(&id) {
+                file.note(limits.span(), mistake);
+            }
+            by_language.insert(id, limits.into_inner().into());
+        }
+        let tools = [
+            (ToolKind::Checker, written.checker),
+            (ToolKind::Interactor, written.interactor),
+            (ToolKind::Validator, written.validator),
+            (ToolKind::Generator, written.generator),
+        ];
+        Self {
+            general: WrittenLimits { time, memory, output, wall }.into(),
+            by_language,
+            by_tool: tools
+                .into_iter()
+                .filter_map(|(tool, set)| Some((tool, set?.into())))
+                .collect(),
+            weaker: None,
+        }
+    }
+
+    pub fn over(self, weaker: Self) -> Self {
+        Self { weaker: Some(Box::new(weaker)), ..self }
+    }
+
+    /// Puts a flag's limits above all others.
+    pub fn impose(&mut self, general: LimitSettings) {
+        *self = Self { general, ..Self::default() }.over(std::mem::take(self));
+    }
+
+    /// The limits on a solution. A built-in solver has no language.
+    pub fn for_solution(&self, language: Option<&Language>) -> Limits {
+        self.solution_settings(language).resolve()
+    }
+
+    pub fn for_tool(&self, tool: ToolKind) -> Limits {
+        let output = if tool == ToolKind::Generator { 1024 } else { 256 };
+        let defaults = LimitSettings {
+            time: Some(Duration::from_secs(10)),
+            wall: None,
+            memory: Some(ByteSize::from_mib(2048)),
+            output: Some(ByteSize::from_mib(output)),
+        };
+        self.tool_settings(tool).over(defaults).resolve()
+    }
+
+    fn solution_settings(&self, language: Option<&Language>) -> LimitSettings {
+        let weaker = self.weaker.as_ref().map(|table| table.solution_settings(language));
+        let ids = language.into_iter().flat_map(|own| own.base.iter().chain([&own.id]));
+        ids.filter_map(|id| self.by_language.get(id))
+            .fold(self.general.over(weaker.unwrap_or_default()), |weaker, own| own.over(weaker))
+    }
+
+    fn tool_settings(&self, tool: ToolKind) -> LimitSettings {
+        let weaker = self.weaker.as_ref().map(|table| table.tool_settings(tool));
+        self.by_tool.get(&tool).copied().unwrap_or_default().over(weaker.unwrap_or_default())
+    }
+}

@@ -1,0 +1,184 @@
+//! A problem, checked and ready to judge with.
+
+mod case;
+mod discover;
+mod generate;
+mod group;
+mod jury;
+mod limit_table;
+mod load;
+mod program_spec;
+pub mod spec;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use case::{
+    Case, CaseOptions, Data, LARGEST_CASE_FILE, MOST_CASES, case_order, check_case_name,
+};
+pub use generate::{GenerateRule, Generator};
+pub use group::{Group, Scoring};
+pub use jury::{Expectation, JURY_FOLDERS, JuryFolder, Promise};
+pub use limit_table::{LimitTable, ToolKind, WrittenLimitTable};
+pub use program_spec::{Code, Library, ProgramSpec, Role};
+
+use crate::compare::Comparison;
+use crate::diagnostic::{SourceFile, relative_path};
+use crate::finding::{self, Finding};
+use crate::input_format::InputFormat;
+
+#[derive(Debug)]
+pub struct Problem {
+    pub id: String,
+    pub title: Option<String>,
+    pub origin: Origin,
+    pub folder: PathBuf,
+    /// Where case files are, and where new ones go.
+    pub cases_folder: PathBuf,
+    /// Holds `accepted/` and the other jury folders. It need not exist.
+    pub jury_folder: Option<PathBuf>,
+    /// The workspace, which paths in reports are relative to.
+    pub root: PathBuf,
+    /// What the problem's own programs may include or import.
+    pub library: Arc<Library>,
+    pub reference: Option<ProgramSpec>,
+    /// With the workspace's defaults beneath the problem's own.
+    pub limits: LimitTable,
+    pub input: InputRules,
+    pub output: OutputRules,
+    /// In the order that they are judged.
+    pub cases: Vec<Case>,
+    pub generate: Vec<GenerateRule>,
+    pub groups: Vec<Group>,
+    pub expectations: Vec<Expectation>,
+    /// What was noticed while loading.
+    pub findings: Vec<Finding>,
+}
+
+/// What a problem was read from.
+#[derive(Debug)]
+pub enum Origin {
+    Spec(Arc<SourceFile>),
+    PlainFolder,
+}
+
+#[derive(Debug, Default)]
+pub struct InputRules {
+    pub format: Option<InputFormat>,
+    pub validators: Vec<Tool>,
+    /// Whether inputs are passed on byte for byte.
+    pub raw: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct OutputRules {
+    /// Used when there is neither a checker nor an interactor.
+    pub comparison: Comparison,
+    pub checker: Option<Tool>,
+    pub interactor: Option<Tool>,
+    /// The most times that one case may run the program, if that is more than once.
+    pub passes: Option<u32>,
+}
+
+impl OutputRules {
+    /// The interactor and the checker, where they exist.
+    pub fn tools(&self) -> impl Iterator<Item = (ToolKind, &Tool)> {
+        let interactor = self.interactor.iter().map(|tool| (ToolKind::Interactor, tool));
+        interactor.chain(self.checker.iter().map(|tool| (ToolKind::Checker, tool)))
+    }
+}
+
+/// A checker, an interactor or a validator.
+#[derive(Debug, Clone)]
+pub struct Tool {
+    pub program: ProgramSpec,
+    pub protocol: Protocol,
+}
+
+/// How the judge calls a checker, an interactor or a validator, and reads its reply.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    /// Exit code 0 accepts.
+    #[default]
+    Testlib,
+    /// Exit code 42 accepts.
+    Kattis,
+}
+
+impl Problem {
+    pub fn spec(&self) -> Option<&SourceFile> {
+        match &self.origin {
+            Origin::Spec(source) => Some(source),
+            Origin::PlainFolder => None,
+        }
+    }
+
+    /// A path as reports give it.
+    pub fn relative(&self, path: &Path) -> String {
+        relative_path(path, &self.root)
+    }
+
+    pub fn finding(&self, code: finding::Code, path: &Path, message: impl Into<String>) -> Finding {
+        let finding = Finding::new(code, self.relative(path), message);
+        Finding { problem: Some(self.id.clone()), ..finding }
+    }
+
+    /// Whether groups give the score, rather than all or nothing.
+    pub fn has_points(&self) -> bool {
+        self.groups.iter().any(|group| group.points > 0.0)
+    }
+
+    pub fn group_of(&self, case: &Case) -> Option<&Group> {
+        self.groups.iter().find(|group| Some(&group.name) == case.group.as_ref())
+    }
+
+    /// The points that full credit on this case stands for, if it is in a group with points.
+    pub fn worth_of(&self, case: &Case) -> Option<f64> {
+        let group = self.group_of(case).filter(|group| group.points > 0.0)?;
+        let size = || self.cases.iter().filter(|other| other.group == case.group).count().max(1);
+        Some(group.points / if group.scoring == Scoring::Sum { size() as f64 } else { 1.0 })
+    }
+
+    /// The reference, the tools and the generators.
+    pub fn own_programs(&self) -> impl Iterator<Item = &ProgramSpec> {
+        let tools = self.output.tools().map(|(_, tool)| tool).chain(&self.input.validators);
+        let generators = self.generate.iter().filter_map(|rule| match &rule.generator {
+            Generator::Command { program, .. } => Some(program),
+            Generator::Format(_) => None,
+        });
+        self.reference.iter().chain(tools.map(|tool| &tool.program)).chain(generators)
+    }
+
+    /// Whether a case cannot be judged without an answer. A checker may know better.
+    pub fn needs_answers(&self) -> bool {
+        self.output.tools().next().is_none()
+    }
+
+    /// Whether a solution's run leaves something that can serve as an answer.
+    pub fn can_make_answers(&self) -> bool {
+        self.output.passes.is_none()
+            && (self.output.interactor.is_none() || self.output.checker.is_some())
+    }
+
+    /// Whether answers are used byte for byte, without undoing CRLF and byte-order marks.
+    pub fn has_raw_answers(&self) -> bool {
+        self.output.comparison.kattis || self.output.comparison.mode == crate::compare::Mode::Exact
+    }
+
+    /// A program to judge on this problem. Only the problem's own, and the jury's, see its library.
+    pub fn solution(&self, path: &Path) -> ProgramSpec {
+        let jury_folder = self.jury_folder.as_deref().filter(|folder| {
+            JURY_FOLDERS.iter().any(|jury| path.starts_with(folder.join(jury.name)))
+        });
+        let library = match jury_folder {
+            Some(_) => self.library.with(path.parent()),
+            None if path.starts_with(&self.folder) => Arc::clone(&self.library),
+            None => Arc::default(),
+        };
+        ProgramSpec::new(Code::Path(path.to_owned()), Role::Submission, library)
+    }
+}

@@ -1,0 +1,163 @@
+//! problem.toml as it is written. The comments here are the descriptions in its JSON Schema.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use super::{Protocol, Scoring, WrittenLimitTable};
+use crate::compare::Mode;
+use crate::input_format::parse_range;
+use crate::toml_file::{At, TextOrNumber, text_or_number};
+use crate::verdict::Verdict;
+
+/// A problem for `judge`. Every key is optional, and paths are relative to this file.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "problem.toml")]
+pub struct Spec {
+    /// The version of this file's format.
+    #[serde(rename = "format")]
+    #[schemars(range(min = 1, max = 1))]
+    _format: Option<u32>,
+    /// The problem's name, for people.
+    pub title: Option<String>,
+    /// The solution that answers are made from: a program, or `builtin:NAME`.
+    pub reference: Option<At<String>>,
+    /// Folders that the problem's own programs and the jury's may include or import from.
+    pub include: Vec<At<String>>,
+    pub limits: WrittenLimitTable,
+    pub input: WrittenInput,
+    pub output: WrittenOutput,
+    /// Cases that stand beside those in cases/.
+    pub case: Vec<At<WrittenCase>>,
+    /// Rules by which `judge regen` makes inputs.
+    pub generate: Vec<At<WrittenRule>>,
+    /// Subtasks.
+    pub group: Vec<At<WrittenGroup>>,
+    /// What jury programs must get, where their folder's name cannot say it.
+    pub expect: Vec<At<WrittenExpectation>>,
+}
+
+/// What a valid input is.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct WrittenInput {
+    /// The input's layout and bounds, which give a validator, a generator and a shrinker.
+    pub format: Option<At<String>>,
+    /// A program that checks what the format cannot say.
+    pub validator: Option<At<String>>,
+    /// How the validator replies.
+    pub protocol: Option<At<Protocol>>,
+    /// Pass inputs on byte for byte, CRLF and byte-order mark included.
+    pub raw: bool,
+}
+
+/// What a right output is.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct WrittenOutput {
+    /// Which differences in layout count. The default is `tokens`.
+    pub compare: Option<At<Mode>>,
+    /// Whether letter case counts. The default is true.
+    pub case_sensitive: Option<At<bool>>,
+    /// A number passes if it is this close to the answer.
+    pub absolute_tolerance: Option<At<f64>>,
+    /// A number passes if it is off by at most this part of the answer.
+    pub relative_tolerance: Option<At<f64>>,
+    /// A program that decides whether an output is right.
+    pub checker: Option<At<String>>,
+    /// A program that talks with the solution.
+    pub interactor: Option<At<String>>,
+    /// How the checker and the interactor are called, and how they reply.
+    pub protocol: Option<At<Protocol>>,
+    /// The most times that one case may run the solution, under the `kattis` protocol.
+    pub passes: Option<At<u32>>,
+}
+
+/// A case written out in the spec.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct WrittenCase {
+    /// A path such as `sample/01`, whose first folder is the group.
+    pub name: Option<At<String>>,
+    /// What the solution reads.
+    pub input: Option<At<String>>,
+    /// What it must print. `judge regen` fills this in.
+    pub answer: Option<At<String>>,
+}
+
+/// A rule that makes inputs.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct WrittenRule {
+    /// The case's name, or with `count` the folder of the cases.
+    pub name: Option<At<String>>,
+    /// A program and its arguments, with `{seed}` and `{index}`. Without it, the format is used.
+    pub command: Option<At<String>>,
+    /// How many cases to make.
+    pub count: Option<At<u32>>,
+    /// Tighter bounds on names of the format.
+    pub set: WrittenBounds,
+}
+
+/// A subtask: the cases under one folder of cases/.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct WrittenGroup {
+    /// The folder's name.
+    pub name: Option<At<String>>,
+    /// What the group is worth.
+    pub points: Option<At<f64>>,
+    pub scoring: Scoring,
+    /// The group scores 0 unless every case of these groups is accepted.
+    pub requires: Vec<At<String>>,
+    /// Tighter bounds that the group's inputs must meet.
+    pub set: WrittenBounds,
+}
+
+/// What some jury programs must get.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct WrittenExpectation {
+    /// A glob, relative to the problem's folder under submissions/.
+    pub program: Option<At<String>>,
+    /// Only the cases of this group.
+    pub group: Option<At<String>>,
+    /// Every case must get one of these, or AC.
+    pub permitted: Option<Vec<At<Verdict>>>,
+    /// At least one case must get one of these.
+    pub required: Vec<At<Verdict>>,
+    pub score: Option<ScoreRange>,
+}
+
+pub type WrittenBounds = BTreeMap<String, At<Bound>>;
+
+/// A value such as 6, or a range such as "30..49" that includes both ends.
+#[derive(Debug, JsonSchema)]
+pub struct Bound(#[schemars(schema_with = "text_or_number")] pub (i128, i128));
+
+impl<'de> Deserialize<'de> for Bound {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = TextOrNumber("a whole number, or a range such as \"1..9\"", parse_range);
+        deserializer.deserialize_any(visitor).map(Self)
+    }
+}
+
+/// A score such as 30, or a range such as "30..50" that includes both ends.
+#[derive(Debug, JsonSchema)]
+pub struct ScoreRange(#[schemars(schema_with = "text_or_number")] pub RangeInclusive<f64>);
+
+impl<'de> Deserialize<'de> for ScoreRange {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        fn parse(text: &str) -> Result<RangeInclusive<f64>, String> {
+            let (low, high) = text.split_once("..").unwrap_or((text, text));
+            match (low.trim().parse::<f64>(), high.trim().parse::<f64>()) {
+                (Ok(low), Ok(high)) if 0.0 <= low && low <= high => Ok(low..=high),
+                _ => Err(format!("`{text}` is not a score; write it like 30 or \"30..50\"")),
+            }
+        }
+        deserializer.deserialize_any(TextOrNumber("a score or a range", parse)).map(Self)
+    }
+}

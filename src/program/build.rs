@@ -1,0 +1,254 @@
+//! Compiles a program's sources, once.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+use std::sync::{Arc, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::run::{OUTPUT_FOLDER, SOURCE_FOLDER, never, sandbox_failure};
+use super::sources::Sources;
+use super::{BuildFailure, Built, Form, Program, Runner, hints};
+use crate::cache::{Folder, Shelf};
+use crate::digest::{Digest, Key};
+use crate::error::Error;
+use crate::files::{Stamp, is_executable};
+use crate::language::{Toolchain, jvm};
+use crate::limits::Limits;
+use crate::problem::{Code, ProgramSpec};
+use crate::sandbox::{
+    Breach, Exit, KeptFolder, Processes, RunOutcome, RunRequest, Source, StagedFile,
+};
+use crate::text::printable_lines;
+use crate::units::{ByteSize, show_duration};
+
+const COMPILER_OUTPUT: ByteSize = ByteSize::from_mib(4);
+const COMPILER_SCRATCH: ByteSize = ByteSize::from_mib(512);
+/// How much of what a compiler says is kept.
+const KEPT_MESSAGES: u64 = 8 << 10;
+
+/// What is stored with a build.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    warnings: String,
+    main_class: String,
+}
+
+/// A compiler's refusal.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Refusal {
+    pub messages: String,
+    /// Whether the same sources would surely be refused again.
+    is_lasting: bool,
+}
+
+impl Runner {
+    pub fn build(&self, spec: &ProgramSpec) -> Result<Program, BuildFailure> {
+        if let Code::Builtin(name) = spec.code {
+            let key = Key::new("built-in").bytes(name).value(&Stamp::of(&self.helper));
+            let (digest, form) = (key.finish(), Form::Builtin(name));
+            return Ok(Program { digest, warnings: String::new(), role: spec.role, form });
+        }
+        let sources = Sources::gather(spec, &self.languages)?;
+        let language = &sources.layout.language;
+        let mut toolchain = self.toolchain(language)?;
+        let refusal = loop {
+            let key = self.build_key(&sources, &toolchain);
+            if let Some(refusal) = self.cache.recall(key).filter(|_| self.reuses_results) {
+                break refusal;
+            }
+            let refusal = match self.build_with(spec, &sources, &toolchain)? {
+                Ok(program) => return Ok(program),
+                Err(refusal) => refusal,
+            };
+            // Only a toolchain that builds a right program may refuse one.
+            let proven = self.proven_toolchain(language)?;
+            if proven.identity == toolchain.identity {
+                if refusal.is_lasting {
+                    self.cache.remember(key, &refusal);
+                }
+                break refusal;
+            }
+            toolchain = proven;
+        };
+        let mut messages = with_own_names(&refusal.messages, &sources);
+        if let Some(hint) = hints::for_compile_error(&messages, spec) {
+            messages = format!("{messages}\nhint: {hint}");
+        }
+        Err(BuildFailure::Rejected(messages))
+    }
+
+    pub(super) fn build_with(
+        &self,
+        spec: &ProgramSpec,
+        sources: &Sources,
+        toolchain: &Arc<Toolchain>,
+    ) -> Result<Result<Program, Refusal>, Error> {
+        let key = self.build_key(sources, toolchain);
+        let mut building = self.building.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = Arc::clone(building.entry(key).or_default());
+        drop(building);
+        let _turn = turn.lock();
+
+        let stored = self.cache.folder(Shelf::Builds, key);
+        let built =
+            stored.map_or_else(|| self.make(key, sources, toolchain), |found| Ok(Ok(found)))?;
+        Ok(built.map(|(folder, record)| Program {
+            digest: Key::new("program").value(&(key, spec.role as u8)).finish(),
+            warnings: with_own_names(&record.warnings, sources),
+            role: spec.role,
+            form: Form::Built(Box::new(Built {
+                folder,
+                toolchain: Arc::clone(toolchain),
+                layout: sources.layout.clone(),
+                main_class: record.main_class,
+            })),
+        }))
+    }
+
+    fn build_key(&self, sources: &Sources, toolchain: &Toolchain) -> Digest {
+        let layout = &sources.layout;
+        let path = |key: Key, path: &Path| key.bytes(path.as_os_str().as_encoded_bytes());
+        let mut key = Key::new("build")
+            .value(&(toolchain.identity, self.sandbox.isolation(), &layout.entry))
+            .value(&(layout.compiled.len(), layout.include.len(), layout.data.len()));
+        let data = layout.data.iter().flat_map(|(name, file)| [name, file]);
+        for name in layout.compiled.iter().chain(&layout.include).chain(data) {
+            key = path(key, name);
+        }
+        let files = sources.files.iter();
+        files
+            .fold(path(key, &layout.main), |key, (name, bytes)| path(key, name).bytes(bytes))
+            .finish()
+    }
+
+    fn make(
+        &self,
+        key: Digest,
+        sources: &Sources,
+        toolchain: &Toolchain,
+    ) -> Result<Result<(Folder, Record), Refusal>, Error> {
+        let unwritable = |error| Error::unwritable(self.cache.location(), error);
+        let draft = self.cache.draft().map_err(unwritable)?;
+        let output = draft.path.join(OUTPUT_FOLDER);
+        fs::create_dir(&output).map_err(unwritable)?;
+        let mut record = Record::default();
+        if !toolchain.compile.is_empty() {
+            match self.compile(sources, toolchain, &output)? {
+                Ok(warnings) => record.warnings = warnings,
+                Err(refusal) => return Ok(Err(refusal)),
+            }
+        }
+        if toolchain.run.iter().any(|word| word.contains("{main_class}")) {
+            let file = sources.layout.main.file_stem().unwrap_or_default().to_string_lossy();
+            let preferred = [sources.layout.entry.as_deref().unwrap_or(&file), "Main"];
+            let Some(class) = jvm::main_class(&output, &preferred) else {
+                let messages = "no class has a `public static void main(String[] args)`".to_owned();
+                return Ok(Err(Refusal { messages, is_lasting: true }));
+            };
+            record.main_class = class;
+        }
+        write_sources(sources, &draft.path.join(SOURCE_FOLDER)).map_err(unwritable)?;
+        self.cache.store(Shelf::Builds, key, draft, record).map(Ok).map_err(unwritable)
+    }
+
+    /// Gives what the compiler said, whether it built the program or refused to.
+    fn compile(
+        &self,
+        sources: &Sources,
+        toolchain: &Toolchain,
+        output: &Path,
+    ) -> Result<Result<String, Refusal>, Error> {
+        let language = &sources.layout.language;
+        let limits = Limits {
+            time: language.compile_time,
+            wall: language.compile_time,
+            memory: language.compile_memory,
+            output: COMPILER_OUTPUT,
+        };
+        let (command, environment) =
+            sources.layout.command(&toolchain.compile, Path::new(""), "", limits.memory);
+        let names: Vec<_> =
+            sources.files.keys().map(|name| Path::new(SOURCE_FOLDER).join(name)).collect();
+        let files: Vec<_> = (names.iter().zip(sources.files.values()))
+            .map(|(name, bytes)| StagedFile {
+                name,
+                content: Source::Bytes(bytes),
+                executable: is_executable(bytes),
+            })
+            .collect();
+        let request = RunRequest {
+            command: &command,
+            environment: &environment,
+            toolchain: &toolchain.paths,
+            program_folder: None,
+            files: &files,
+            keep: Some(KeptFolder { name: Path::new(OUTPUT_FOLDER), into: output }),
+            stdin: Source::Bytes(b""),
+            limits,
+            scratch: COMPILER_SCRATCH,
+            processes: Processes::Allowed,
+            merge_stderr: true,
+            cancelled: &self.or_interrupted(&never),
+        };
+        let (outcome, messages) =
+            self.sandbox.run(&request, read_messages).map_err(sandbox_failure)?;
+        let messages =
+            messages.map_err(|error| Error::Judge(format!("cannot read the compiler: {error}")))?;
+        Ok(ruling(&outcome, &limits, messages))
+    }
+}
+
+fn read_messages(compiler: &mut dyn Read) -> io::Result<String> {
+    let mut head = Vec::new();
+    compiler.take(KEPT_MESSAGES).read_to_end(&mut head)?;
+    let rest = io::copy(compiler, &mut io::sink())?;
+    let text = printable_lines(head.trim_ascii_end());
+    Ok(if rest == 0 { text } else { format!("{text}\n… and more") })
+}
+
+fn ruling(outcome: &RunOutcome, limits: &Limits, messages: String) -> Result<String, Refusal> {
+    let cap = |what: String| format!("the compiler went past its cap of {what}");
+    let (cause, is_lasting) = match (outcome.breach, outcome.exit) {
+        (None, Exit::Code(0)) => return Ok(messages),
+        (Some(Breach::Time | Breach::Wall), _) => (cap(show_duration(limits.time)), false),
+        (Some(Breach::Memory), _) => (cap(format!("{} of memory", limits.memory)), true),
+        (Some(Breach::Output), _) => {
+            (cap(format!("{} of output, or {COMPILER_SCRATCH} of files", limits.output)), true)
+        }
+        _ if messages.contains("No space left on device")
+            || messages.contains("size limit exceeded") =>
+        {
+            (cap(format!("{COMPILER_SCRATCH} of files")), false)
+        }
+        (None, Exit::Signal(signal)) => {
+            (format!("the compiler was ended by signal {signal}"), false)
+        }
+        (None, Exit::Code(code)) if messages.is_empty() => {
+            (format!("the compiler exited with code {code}"), false)
+        }
+        (None, Exit::Code(_)) => (String::new(), !hints::lacks_a_file(&messages)),
+    };
+    Err(Refusal {
+        messages: format!("{cause}\n{messages}").trim_matches('\n').to_owned(),
+        is_lasting,
+    })
+}
+
+fn write_sources(sources: &Sources, folder: &Path) -> io::Result<()> {
+    for (name, bytes) in &sources.files {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        let mode = if is_executable(bytes) { 0o755 } else { 0o644 };
+        fs::File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(bytes)?;
+    }
+    Ok(())
+}
+
+/// Compiler messages, with the main file called what its author calls it.
+fn with_own_names(messages: &str, sources: &Sources) -> String {
+    let built_as = Path::new(SOURCE_FOLDER).join(&sources.layout.main);
+    messages.replace(&*built_as.to_string_lossy(), &sources.main_name)
+}

@@ -1,0 +1,113 @@
+//! Builds and runs a program, whatever its role: submission, reference, checker or generator.
+
+mod build;
+mod content;
+mod dependencies;
+mod hints;
+mod own_files;
+mod run;
+mod sources;
+mod toolchains;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+pub use content::Content;
+pub use own_files::language_of;
+pub use run::{Invocation, never, sandbox_failure};
+pub use sources::digest_of_sources;
+
+use crate::cache::{Cache, Folder};
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::error::Error;
+use crate::interrupt::Interrupt;
+use crate::language::{Language, Languages, Toolchain};
+use crate::problem::Role;
+use crate::sandbox::Sandbox;
+
+/// The first argument that makes the `judge` binary act as a built-in solver.
+pub const SOLVER_ARGUMENT: &str = "__solve";
+
+/// All that is needed to build and run programs. Threads share one.
+pub struct Runner {
+    pub sandbox: Sandbox,
+    pub cache: Cache,
+    pub languages: Languages,
+    pub interrupt: Interrupt,
+    /// Whether a stored failure or result may stand in for a new run.
+    pub reuses_results: bool,
+    /// The `judge` binary.
+    helper: PathBuf,
+    toolchains: HashMap<String, toolchains::Knowledge>,
+    /// Keeps two workers from making the same build at once.
+    building: Mutex<HashMap<Digest, Arc<Mutex<()>>>>,
+}
+
+impl Runner {
+    pub fn new(
+        sandbox: Sandbox,
+        cache: Cache,
+        languages: Languages,
+        helper: PathBuf,
+        interrupt: Interrupt,
+        reuses_results: bool,
+    ) -> Self {
+        let toolchains =
+            languages.iter().map(|known| (known.id.clone(), Default::default())).collect();
+        let building = Mutex::default();
+        Self { sandbox, cache, languages, interrupt, reuses_results, helper, toolchains, building }
+    }
+}
+
+/// A program that is ready to run.
+#[derive(Debug)]
+pub struct Program {
+    /// Changes with anything that could change what the program does.
+    pub digest: Digest,
+    /// What the compiler said.
+    pub warnings: String,
+    role: Role,
+    form: Form,
+}
+
+#[derive(Debug)]
+enum Form {
+    Builtin(&'static str),
+    Built(Box<Built>),
+}
+
+#[derive(Debug)]
+struct Built {
+    folder: Folder,
+    toolchain: Arc<Toolchain>,
+    layout: sources::Layout,
+    main_class: String,
+}
+
+impl Program {
+    /// A built-in solver has none.
+    pub fn language(&self) -> Option<&Language> {
+        match &self.form {
+            Form::Builtin(_) => None,
+            Form::Built(built) => Some(&built.layout.language),
+        }
+    }
+}
+
+/// Why there is no program to run.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum BuildFailure {
+    /// The program's own fault, in the compiler's words.
+    #[error("{0}")]
+    Rejected(String),
+    /// It is in no known language.
+    #[error("{0}")]
+    Unrecognised(Diagnostic),
+    /// The language's toolchain is missing, or does not work.
+    #[error("{0}")]
+    Toolchain(String),
+    #[error(transparent)]
+    Judge(#[from] Error),
+}

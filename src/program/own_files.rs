@@ -1,0 +1,156 @@
+//! Reads a program's own files, and tells its main file and its language.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::{BuildFailure, dependencies};
+use crate::diagnostic::{Diagnostic, shown_path};
+use crate::error::Error;
+use crate::files::{self, ELF, is_executable, is_litter};
+use crate::language::{BINARY, Language, Languages, declared_language};
+use crate::problem::{Code, ProgramSpec, Role};
+use crate::text::clean_bytes;
+use crate::units::ByteSize;
+
+pub const LARGEST_PROGRAM: ByteSize = ByteSize::from_mib(256);
+const MOST_FILES: usize = 2000;
+
+/// Files by their absolute paths, or by their names in a build.
+pub type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+/// A program before anything that it includes.
+pub struct OwnFiles {
+    pub files: Files,
+    pub main: PathBuf,
+    pub language: Arc<Language>,
+    /// The program's folder, if it is one.
+    pub folder: Option<PathBuf>,
+}
+
+/// The language that a program would be built in. A built-in solver has none.
+pub fn language_of(
+    spec: &ProgramSpec,
+    languages: &Languages,
+) -> Result<Option<Arc<Language>>, BuildFailure> {
+    if matches!(spec.code, Code::Builtin(_)) {
+        return Ok(None);
+    }
+    Ok(Some(OwnFiles::read(spec, languages)?.language))
+}
+
+impl OwnFiles {
+    pub fn read(spec: &ProgramSpec, languages: &Languages) -> Result<Self, BuildFailure> {
+        let (files, folder) = match &spec.code {
+            Code::Path(path) if path.is_dir() => (read_folder(path, spec)?, Some(path.clone())),
+            Code::Path(path) => ([(path.clone(), read_file(path)?)].into(), None),
+            Code::Text(text) => ([("/main".into(), text.clone().into_bytes())].into(), None),
+            Code::Builtin(name) => return Err(Error::Judge(format!("{name} has no files")).into()),
+        };
+        let stated = spec.language.as_ref().map(|id| languages.find(id));
+        let stated = stated.transpose().map_err(BuildFailure::Unrecognised)?;
+        let main = match &folder {
+            Some(folder) => main_file(folder, &files, stated.map(|at| &**at), spec, languages)?,
+            None => files.keys().next().cloned().unwrap_or_default(),
+        };
+        let language = match stated {
+            Some(language) => language,
+            None => detect(&main, &files[&main], languages).map_err(BuildFailure::Unrecognised)?,
+        };
+        Ok(Self { language: Arc::clone(language), files, main, folder })
+    }
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>, BuildFailure> {
+    if path.metadata().is_ok_and(|found| found.len() > LARGEST_PROGRAM.bytes()) {
+        return Err(too_large());
+    }
+    Ok(files::read_plain(path, LARGEST_PROGRAM).map_err(|error| Error::unreadable(path, error))?)
+}
+
+fn too_large() -> BuildFailure {
+    BuildFailure::Rejected(format!(
+        "a program has at most {LARGEST_PROGRAM} and {MOST_FILES} files"
+    ))
+}
+
+fn read_folder(folder: &Path, spec: &ProgramSpec) -> Result<Files, BuildFailure> {
+    let (mut files, mut size) = (Files::new(), 0);
+    let real_folder = folder.canonicalize().map_err(|error| Error::unreadable(folder, error))?;
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        !is_litter(entry.file_name())
+            && !spec.library.secret.iter().any(|path| path == entry.path())
+    };
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_wanted) {
+        let path = entry.map_err(|error| Error::unreadable(folder, error))?.into_path();
+        // A contestant's link must not bring the answers in.
+        let may_follow =
+            |target: PathBuf| spec.role == Role::Own || target.starts_with(&real_folder);
+        if path.is_file() && path.canonicalize().is_ok_and(may_follow) {
+            let bytes = read_file(&path)?;
+            size += bytes.len() as u64;
+            files.insert(path, bytes);
+        }
+        if size > LARGEST_PROGRAM.bytes() || files.len() > MOST_FILES {
+            return Err(too_large());
+        }
+    }
+    Ok(files)
+}
+
+/// The stated entry; else a file called `main`; else one that looks like a start; else the first.
+fn main_file(
+    folder: &Path,
+    files: &Files,
+    stated: Option<&Language>,
+    spec: &ProgramSpec,
+    languages: &Languages,
+) -> Result<PathBuf, BuildFailure> {
+    let entry = spec.entry.as_ref().map(|entry| folder.join(entry));
+    if let Some(entry) = entry.filter(|entry| files.contains_key(entry)) {
+        return Ok(entry);
+    }
+    let is_source = |path: &Path| match stated {
+        Some(language) => language.owns(path) || language.extensions.is_empty(),
+        None => languages.for_extension(path).is_some(),
+    };
+    let sources: Vec<_> = files.iter().filter(|(path, _)| is_source(path)).collect();
+    let rank = |(path, bytes): &&(&PathBuf, &Vec<u8>)| {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = ["__main__", "main"].iter().position(|name| stem.eq_ignore_ascii_case(name));
+        let has = |mark: &&str| memchr::memmem::find(bytes, mark.as_bytes()).is_some();
+        let starts = ["main(", "main (", "__main__"].iter().any(has);
+        let is_imported =
+            sources.iter().take(50).any(|(_, other)| dependencies::imports(other, &stem));
+        (name.unwrap_or(2), !starts, is_imported, path.components().count())
+    };
+    sources.iter().min_by_key(rank).map(|(path, _)| (*path).clone()).ok_or_else(|| {
+        let message = format!("{} holds no source in a known language", shown_path(folder));
+        BuildFailure::Unrecognised(Diagnostic::new(message))
+    })
+}
+
+fn detect<'a>(
+    path: &Path,
+    bytes: &[u8],
+    languages: &'a Languages,
+) -> Result<&'a Arc<Language>, Diagnostic> {
+    if bytes.starts_with(ELF) {
+        return languages.find(BINARY);
+    }
+    let head = clean_bytes(&bytes[..bytes.len().min(1 << 16)]);
+    if let Some(id) = declared_language(&head) {
+        return languages.find(&id).map_err(|mistake| Diagnostic {
+            message: format!("{}: {} in its judge-lang comment", shown_path(path), mistake.message),
+            ..mistake
+        });
+    }
+    match languages.for_extension(path) {
+        Some(language) => Ok(language),
+        None if is_executable(&head) => languages.find(BINARY),
+        None => Err(Diagnostic::new(format!("cannot tell the language of {}", shown_path(path)))
+            .help("use its usual extension, --lang, or a `judge-lang: ID` comment".to_owned())),
+    }
+}

@@ -1,0 +1,55 @@
+//! What a command found, and the forms that it can be written in.
+
+pub mod csv;
+pub mod github;
+pub mod html;
+pub mod junit;
+pub mod terminal;
+
+use std::io::{self, Write};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Finding;
+use crate::judging::{ProblemSummary, ProgramResult};
+use crate::sandbox::Isolation;
+
+/// The newest `format` of report that this release reads, and the one that it writes.
+pub const FORMAT: u32 = 1;
+
+/// A report of `judge`. Every other format is drawn from it, so it can hold secret case data.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(title = "judge report")]
+pub struct Report {
+    /// The version of this format.
+    pub format: u32,
+    pub command: Command,
+    pub isolation: Isolation,
+    pub problems: Vec<ProblemSummary>,
+    pub results: Vec<ProgramResult>,
+    pub findings: Vec<Finding>,
+}
+
+/// The command that a report comes from. That of `merge` is `grade`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Command {
+    Run,
+    Check,
+    Regen,
+    Grade,
+    Stress,
+}
+
+impl Report {
+    pub fn new(command: Command, isolation: Isolation) -> Self {
+        let (problems, results, findings) = (Vec::new(), Vec::new(), Vec::new());
+        Self { format: FORMAT, command, isolation, problems, results, findings }
+    }
+
+    pub fn write_json(&self, writer: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer_pretty(&mut *writer, self)?;
+        writeln!(writer)
+    }
+}

@@ -1,0 +1,10 @@
+//! Text for people. Each function gives whole lines, styled; the console strips styles where due.
+
+pub mod check;
+pub mod diagnostics;
+pub mod diff;
+pub mod results;
+pub mod scoreboard;
+pub mod stress;
+pub mod style;
+pub mod table;

@@ -1,0 +1,113 @@
+//! A program's cases, the story of a failure, and its verdict in one line.
+
+use super::diff;
+use super::style::{BOLD, DIM, badge, headline, of_verdict, paint, quoted, section};
+use super::table::{self, Align};
+use crate::judging::{CaseResult, Detail, ProgramResult};
+use crate::text::{count, printable};
+use crate::units::show_duration;
+use crate::verdict::Verdict;
+
+pub fn case_line(case: &CaseResult, name_width: usize) -> String {
+    let name = table::padded(&printable(&case.name), name_width, Align::Left);
+    let cached = if case.cached { "  cached" } else { "" };
+    let figures = paint(DIM, format!("{:>7} {:>9}{cached}", show_duration(case.cpu), case.memory));
+    let line = format!(
+        "  {} {name} {figures}  {}",
+        badge(case.verdict),
+        printable(headline(&case.message).0)
+    );
+    format!("{}\n", line.trim_end())
+}
+
+/// All that is known of why a case failed.
+pub fn failure(case: &CaseResult) -> String {
+    let (first, rest) = headline(&case.message);
+    let title =
+        paint(of_verdict(case.verdict), format!("{} on {}", case.verdict, printable(&case.name)));
+    let details = case.detail.as_deref().map(detail).unwrap_or_default();
+    format!("{title}: {}\n{}{details}", printable(first), quoted(rest))
+}
+
+pub fn detail(detail: &Detail) -> String {
+    let mut text = detail.diff.as_ref().map(diff::render).unwrap_or_default();
+    if let Some(input) = &detail.input {
+        text += &section("input", input);
+    }
+    if let Some(sub_case) = &detail.sub_case {
+        let heading =
+            format!("sub-case {}, at line {} of the input", sub_case.number, sub_case.line);
+        text += &section(&heading, &sub_case.text);
+    }
+    if let Some(output) = &detail.output {
+        text += &section("output", output);
+    }
+    if !detail.dialogue.is_empty() {
+        let lines = detail.dialogue.iter().map(|speech| {
+            format!(
+                "{}: {}\n",
+                if speech.from_program { "   program" } else { "interactor" },
+                speech.text
+            )
+        });
+        text += &section("end of the dialogue", &lines.collect::<String>());
+    }
+    if !detail.stderr.is_empty() {
+        text += &section("standard error", &detail.stderr);
+    }
+    text
+}
+
+/// Why a program that ran no case got its verdict.
+pub fn unbuilt(result: &ProgramResult) -> String {
+    let title = paint(
+        of_verdict(result.verdict),
+        format!("{} for {}", result.verdict, printable(&result.program)),
+    );
+    format!("{title}:\n{}", quoted(&result.message))
+}
+
+pub fn groups(result: &ProgramResult) -> String {
+    let rows: Vec<_> = (result.groups.iter())
+        .map(|group| {
+            let name = format!("  {} group {}", badge(group.verdict), printable(&group.name));
+            vec![name, group.score.to_string(), format!("of {}", group.max_score)]
+        })
+        .collect();
+    table::render(&rows, &[Align::Left, Align::Right])
+}
+
+pub fn summary(result: &ProgramResult) -> String {
+    let passed = result.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
+    let has_run = result
+        .cases
+        .iter()
+        .any(|case| !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError));
+    let mut facts = vec![match result.first_failure() {
+        Some(case) => format!("{} on {}", result.verdict.description(), printable(&case.name)),
+        None => result.verdict.description().to_owned(),
+    }];
+    if !result.groups.is_empty() {
+        facts.push(format!("{} of {} points", result.score, result.max_score));
+    }
+    if has_run {
+        let limits = result.limits;
+        let allowance = match limits.memory_allowance {
+            none if none.bytes() == 0 => String::new(),
+            allowance => format!(" + {allowance}"),
+        };
+        facts.push(format!("{passed} of {} passed", count(result.cases.len(), "case")));
+        facts.push(format!(
+            "{} of {}",
+            show_duration(result.most_cpu()),
+            show_duration(limits.time)
+        ));
+        facts.push(format!("{} of {}{allowance}", result.most_memory(), limits.memory));
+    }
+    format!(
+        "{} {}: {}\n",
+        badge(result.verdict),
+        paint(BOLD, printable(&result.program)),
+        facts.join(", ")
+    )
+}

@@ -1,0 +1,144 @@
+//! The folder that holds problems/ and submissions/, and its settings.
+
+mod settings;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+pub use settings::Settings;
+
+use crate::diagnostic::{Diagnostic, shown_path};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::language::Languages;
+use crate::problem::{LimitTable, Problem};
+use crate::text::{did_you_mean, printable};
+
+const PROBLEMS: &str = "problems";
+const SPEC: &str = "problem.toml";
+
+#[derive(Debug)]
+pub struct Workspace {
+    pub root: PathBuf,
+    pub languages: Languages,
+    /// Defaults for every problem.
+    pub limits: LimitTable,
+}
+
+impl Workspace {
+    /// The workspace around the current folder.
+    pub fn current() -> Result<Self> {
+        let here = env::current_dir().map_err(|error| Error::unreadable(".".as_ref(), error))?;
+        Self::around(&here)
+    }
+
+    /// The nearest folder upward that holds `problems/`; or else `folder` itself.
+    pub fn around(folder: &Path) -> Result<Self> {
+        let root =
+            folder.ancestors().find(|folder| folder.join(PROBLEMS).is_dir()).unwrap_or(folder);
+        let (languages, limits) = settings::read(&root.join("judge.toml"))?;
+        Ok(Self { root: root.to_owned(), languages, limits })
+    }
+
+    /// The current workspace, unless `problem` is a path into another one's `problems/`.
+    pub fn of_problem(problem: &Path) -> Result<Self> {
+        let current = Self::current()?;
+        let path = current.locate_problem(problem)?;
+        match path.ancestors().skip(1).take(2).find(|folder| folder.ends_with(PROBLEMS)) {
+            Some(problems) if problems != current.problems_folder() => Self::around(problems),
+            _ => Ok(current),
+        }
+    }
+
+    pub fn problems_folder(&self) -> PathBuf {
+        self.root.join(PROBLEMS)
+    }
+
+    pub fn submissions_folder(&self) -> PathBuf {
+        self.root.join("submissions")
+    }
+
+    /// What lies in `problems/`, in natural order: folders, specs and zipped packages.
+    pub fn problem_paths(&self) -> Result<Vec<PathBuf>> {
+        let folder = self.problems_folder();
+        if !folder.is_dir() {
+            return Ok(Vec::new());
+        }
+        let mut paths = Vec::new();
+        for entry in fs::read_dir(&folder).map_err(|error| Error::unreadable(&folder, error))? {
+            let entry = entry.map_err(|error| Error::unreadable(&folder, error))?;
+            let path = entry.path();
+            let is_problem = path.is_dir() || ["toml", "zip"].contains(&&*files::extension(&path));
+            if is_problem && !files::is_litter(&entry.file_name()) {
+                paths.push(path);
+            }
+        }
+        alphanumeric_sort::sort_path_slice(&mut paths);
+        Ok(paths)
+    }
+
+    /// The folder or file that a PROBLEM argument means: an id, or else a path.
+    pub fn locate_problem(&self, name: &Path) -> Result<PathBuf> {
+        let known = self.problem_paths()?;
+        let typed = printable(name.as_os_str().as_encoded_bytes());
+        if let Some(path) = known.iter().find(|path| problem_id(path) == typed) {
+            return Ok(path.clone());
+        }
+        files::locate(name).map_err(|_| {
+            let ids: Vec<_> = known.iter().map(|path| problem_id(path)).collect();
+            let help = did_you_mean(&typed, ids.iter().map(String::as_str))
+                .or_else(|| files::similar_name(name))
+                .unwrap_or_else(|| match ids.len() {
+                    0 => "name a problem's folder, or start one with `judge new`".to_owned(),
+                    1..=12 => format!("the problems here are {}", ids.join(", ")),
+                    _ => "`judge list` shows the problems here".to_owned(),
+                });
+            Diagnostic::new(format!("there is no problem `{typed}`")).help(help).into()
+        })
+    }
+
+    /// Reads a spec, a folder that holds one, or a plain folder of cases.
+    pub fn read_problem(&self, path: &Path) -> Result<Problem> {
+        let empty =
+            |folder| Problem::empty(problem_id(path), folder, &self.root, self.limits.clone());
+        if path.is_dir() {
+            return match path.join(SPEC) {
+                spec if spec.symlink_metadata().is_ok() => {
+                    empty(path).read_spec(&spec, &self.languages)
+                }
+                _ => refuse_misnamed_spec(path).and_then(|()| empty(path).read_plain_folder()),
+            };
+        }
+        match path.parent() {
+            Some(folder) if files::extension(path) == "toml" => {
+                empty(folder).read_spec(path, &self.languages)
+            }
+            _ => Err(Diagnostic::new(format!("{} is not a problem", shown_path(path)))
+                .help("PROBLEM comes first: an id, a folder, a .toml file or a package".to_owned())
+                .into()),
+        }
+    }
+}
+
+/// The id of the problem at `path`: the name of its folder, or of its file without the extension.
+pub fn problem_id(path: &Path) -> String {
+    let name = match path.parent() {
+        _ if path.is_dir() => path.file_name(),
+        Some(folder) if path.ends_with(SPEC) => folder.file_name(),
+        _ => path.file_stem(),
+    };
+    printable(name.unwrap_or_default().as_encoded_bytes())
+}
+
+/// Judging with the defaults because a spec was saved under a slightly wrong name would mislead.
+fn refuse_misnamed_spec(folder: &Path) -> Result<()> {
+    let is_misnamed = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        [SPEC, "problem.toml.txt", "problems.toml"].contains(&name.as_str())
+    };
+    let entries = fs::read_dir(folder).map_err(|error| Error::unreadable(folder, error))?;
+    match entries.flatten().map(|entry| entry.path()).find(is_misnamed) {
+        Some(path) => Err(Error::invalid(format!("{} must be named {SPEC}", shown_path(&path)))),
+        None => Ok(()),
+    }
+}
