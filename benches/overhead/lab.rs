@@ -1,5 +1,7 @@
 //! A temporary workspace for one workload, and the commands that run in it.
 
+use std::env;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -15,6 +17,7 @@ pub const JOBS: usize = 2;
 
 pub struct Lab {
     folder: TempDir,
+    search_path: OsString,
     smoke: bool,
     pub with_peers: bool,
 }
@@ -26,7 +29,8 @@ impl Lab {
         if options.keep {
             eprintln!("keeping {}", folder.path().display());
         }
-        Ok(Self { folder, smoke: options.smoke, with_peers: !options.no_peers })
+        let search_path = search_path()?;
+        Ok(Self { folder, search_path, smoke: options.smoke, with_peers: !options.no_peers })
     }
 
     /// The size to measure at, or the one for a smoke test.
@@ -78,8 +82,9 @@ impl Lab {
         let log = File::create(self.path("printed"))?;
         command.args(words).current_dir(self.folder.path());
         command.stdin(Stdio::null()).stderr(log.try_clone()?).stdout(log);
+        command.env("PATH", &self.search_path).env("JUDGE_CACHE_DIR", self.path("cache"));
         // Cargo's library path would slow the start of every dynamic executable.
-        command.env("JUDGE_CACHE_DIR", self.path("cache")).env_remove("LD_LIBRARY_PATH");
+        command.env_remove("LD_LIBRARY_PATH");
         Ok(command)
     }
 
@@ -115,6 +120,16 @@ impl Lab {
         ensure(report["isolation"] != "none", "the judge ran without isolation")?;
         Ok((sample, report))
     }
+}
+
+/// PATH, with Python's real folder first. A version manager's shim takes several times as long to
+/// start as Python does, which would slow the floor and the peers and so flatter the judge.
+fn search_path() -> Result<OsString> {
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let python = asked.map(|it| PathBuf::from(String::from_utf8_lossy(&it.stdout).trim_end()));
+    let first = python.ok().and_then(|python| Some(python.parent()?.to_owned()));
+    let path = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths(first.into_iter().chain(env::split_paths(&path)))?)
 }
 
 pub fn ensure(holds: bool, complaint: &str) -> Result<()> {

@@ -78,8 +78,10 @@ impl<'a> Peers<'a> {
 
     fn bapctools(&self) -> Result<Duration> {
         self.lab.write("bapctools/languages.yaml", BAPCTOOLS_PYTHON)?;
+        let statement = format!("\\problemname{{{}}}\n", self.id);
+        self.lab.write(&format!("bapctools/{}/statement/problem.en.tex", self.id), statement)?;
         let line = format!("bt run --no-generate --no-bar -j {}", self.jobs);
-        self.finish(&format!("bapctools/{}", self.id), &line, "ACCEPTED")
+        self.finish(&format!("bapctools/{}", self.id), &line, " AC ")
     }
 
     /// Times a peer, which must succeed and print `proof` of having judged.
