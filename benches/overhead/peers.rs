@@ -30,18 +30,20 @@ impl<'a> Peers<'a> {
 
     /// online-judge-tools on one executable, then the others on the jury's programs.
     pub fn run(&self, executable: &str, cases: usize) -> Result<Vec<PeerTime>> {
+        self.write_packages()?;
+        // BAPCtools builds its own validator on first use, which is no part of running cases.
+        self.time("BAPCtools", "bt", || self.bapctools("data/secret/1.in"));
         let oj = self.time("oj", "oj", || self.oj(executable, cases));
         Ok(oj.into_iter().chain(self.check()?).collect())
     }
 
     /// problemtools and BAPCtools, on the problem as it now is, with what they kept from before.
     pub fn check(&self) -> Result<Vec<PeerTime>> {
-        self.package("problemtools", "legacy")?;
-        self.package("bapctools", "2025-09")?;
+        self.write_packages()?;
         let problemtools = self.time("problemtools", "verifyproblem", || self.problemtools());
         Ok(problemtools
             .into_iter()
-            .chain(self.time("BAPCtools", "bt", || self.bapctools()))
+            .chain(self.time("BAPCtools", "bt", || self.bapctools("")))
             .collect())
     }
 
@@ -76,11 +78,11 @@ impl<'a> Peers<'a> {
         self.finish("problemtools", &line, "OK: AC")
     }
 
-    fn bapctools(&self) -> Result<Duration> {
+    fn bapctools(&self, only: &str) -> Result<Duration> {
         self.lab.write("bapctools/languages.yaml", BAPCTOOLS_PYTHON)?;
         let statement = format!("\\problemname{{{}}}\n", self.id);
         self.lab.write(&format!("bapctools/{}/statement/problem.en.tex", self.id), statement)?;
-        let line = format!("bt run --no-generate --no-bar -j {}", self.jobs);
+        let line = format!("bt run --no-generate --no-bar -j {} {only}", self.jobs);
         self.finish(&format!("bapctools/{}", self.id), &line, " AC ")
     }
 
@@ -94,6 +96,11 @@ impl<'a> Peers<'a> {
         let sample = self.lab.finish(&mut command, 0, false)?;
         ensure(self.lab.printed()?.contains(proof), &format!("`{line}` did not print `{proof}`"))?;
         Ok(sample.time)
+    }
+
+    fn write_packages(&self) -> Result<()> {
+        self.package("problemtools", "legacy")?;
+        self.package("bapctools", "2025-09")
     }
 
     /// Lays the problem out as a Kattis package.

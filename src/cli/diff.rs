@@ -28,10 +28,10 @@ pub struct Args {
     #[arg(long)]
     ignore_case: bool,
     /// A number passes if it is this close to the answer
-    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, allow_hyphen_values = true)]
     absolute_tolerance: Option<f64>,
     /// A number passes if it is off by at most this part of the answer
-    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, allow_hyphen_values = true)]
     relative_tolerance: Option<f64>,
 }
 
@@ -46,7 +46,10 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
         relative_tolerance: args.relative_tolerance,
         ..Comparison::default()
     };
-    let (answer, output) = (open(&args.expected, args.compare)?, open(&args.actual, args.compare)?);
+    // What someone saved is cleaned. What a program pipes in is taken as `judge run` takes it.
+    let clean = args.compare != Mode::Exact;
+    let answer = open(&args.expected, clean)?;
+    let output = open(&args.actual, clean && args.actual != Path::new("-"))?;
     let mismatch = comparison.compare(answer, output).map_err(|error| {
         let (expected, actual) = (shown_path(&args.expected), shown_path(&args.actual));
         Error::invalid(format!("cannot compare {expected} with {actual}: {error}"))
@@ -69,15 +72,14 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     Ok(Outcome::Rejected)
 }
 
-/// Both are files that someone saved, so both are cleaned, unless bytes are compared.
-fn open(path: &Path, mode: Mode) -> Result<Box<dyn Read + Send>> {
+fn open(path: &Path, clean: bool) -> Result<Box<dyn Read + Send>> {
     let open = || -> io::Result<Box<dyn Read + Send>> {
         let raw: Box<dyn Read + Send> = match path {
             _ if path == "-" => Box::new(io::stdin()),
             _ if path.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
             _ => Box::new(File::open(path)?),
         };
-        Ok(if mode == Mode::Exact { raw } else { Box::new(CleanReader::new(raw)?) })
+        Ok(if clean { Box::new(CleanReader::new(raw)?) } else { raw })
     };
     open().map_err(|error| Error::unreadable(path, error))
 }
