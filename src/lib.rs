@@ -1,5 +1,19 @@
-//! A grading harness for programming contests.
+//! A grading harness for programming contests. This is the library behind the `judge` command.
+//!
+//! ```no_run
+//! use bone_judge::{Judge, Verdict};
+//!
+//! let judgement = Judge::new("judge").run("problems/tempter-of-the-bone", "sol.cpp")?;
+//! println!("{}: {} of {}", judgement.verdict, judgement.score, judgement.max_score);
+//! for case in judgement.cases.iter().filter(|case| case.verdict == Verdict::WrongAnswer) {
+//!     println!("{}: {}", case.name, case.message);
+//! }
+//! # Ok::<(), bone_judge::Error>(())
+//! ```
+//!
+//! For anything more, run the command with `--json -`: its report is as stable as this interface.
 
+mod api;
 mod cache;
 mod check;
 mod cli;
@@ -23,6 +37,7 @@ mod program;
 mod regen;
 mod report;
 mod sandbox;
+mod scaffold;
 mod solvers;
 mod stress;
 mod text;
@@ -31,7 +46,11 @@ mod units;
 mod verdict;
 mod workspace;
 
-/// Runs the `judge` command line.
+pub use api::{CaseJudgement, Error, Judge, Judgement};
+pub use sandbox::Isolation;
+pub use verdict::Verdict;
+
+/// Runs the `judge` command line on this process's arguments, and gives its exit code.
 pub fn main() -> std::process::ExitCode {
     cli::main()
 }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod completions;
 mod console;
 mod diff;
 mod doctor;
@@ -10,9 +11,12 @@ mod flags;
 mod grade;
 mod import;
 mod list;
+mod man;
 mod merge;
+mod new;
 mod regen;
 mod run;
+mod schema;
 mod shell;
 mod solve;
 mod stress;
@@ -74,12 +78,16 @@ enum Command {
     Stress(stress::Args),
     Solve(solve::Args),
     Diff(diff::Args),
+    New(new::Args),
     Import(import::Args),
     Export(export::Args),
     Merge(merge::Args),
     List(list::Args),
     Doctor(doctor::Args),
     Cache(cache::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// How a command that did its job ended. Of two, the greater counts.
@@ -119,12 +127,16 @@ fn dispatch(command: Command, shell: &Shell) -> Result<Outcome> {
         Command::Stress(args) => stress::run(&args, shell),
         Command::Solve(args) => solve::run(&args, shell),
         Command::Diff(args) => diff::run(&args, shell),
+        Command::New(args) => new::run(&args, shell),
         Command::Import(args) => import::run(&args, shell),
         Command::Export(args) => export::run(&args, shell),
         Command::Merge(args) => merge::run(&args, shell),
         Command::List(args) => list::run(&args, shell),
         Command::Doctor(args) => doctor::run(&args, shell),
         Command::Cache(args) => cache::run(&args, shell),
+        Command::Schema(args) => schema::run(&args, shell),
+        Command::Completions(args) => completions::run(&args, shell),
+        Command::Man(args) => man::run(&args, shell),
     }
 }
 

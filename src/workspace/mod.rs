@@ -68,7 +68,8 @@ impl Workspace {
         for entry in fs::read_dir(&folder).map_err(|error| Error::unreadable(&folder, error))? {
             let entry = entry.map_err(|error| Error::unreadable(&folder, error))?;
             let path = entry.path();
-            let is_problem = path.is_dir() || ["toml", "zip"].contains(&&*files::extension(&path));
+            let is_problem =
+                path.is_dir() || ["toml", "zip", "kpp"].contains(&&*files::extension(&path));
             if is_problem && !files::is_litter(&entry.file_name()) {
                 paths.push(path);
             }
