@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use content::Content;
+pub use dependencies::imports;
 pub use own_files::language_of;
 pub use run::{Invocation, never, sandbox_failure};
 pub use sources::digest_of_sources;
