@@ -1,12 +1,126 @@
 //! `judge stress`.
 
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::flags::{EngineFlags, ProgramFlags, ReportFlags};
 use super::{Outcome, Shell};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::judging::Examiner;
+use crate::loading;
+use crate::problem::Problem;
+use crate::report::terminal::style::{BOLD, DIM, paint};
+use crate::report::terminal::{self, diagnostics, results};
+use crate::report::{Command, Report};
+use crate::stress::{self, Findings, Plan, Search, Start};
+use crate::text::printable;
+use crate::units::parse_duration;
 
-/// Not built yet
+const USUAL_DURATION: Duration = Duration::from_secs(30);
+
+/// Find an input that a program fails on, and shrink it
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  judge stress tempter-of-the-bone sol.cpp --save edge/found")]
+pub struct Args {
+    /// An id, a problem's folder, a .toml file or a Kattis package
+    problem: PathBuf,
+    /// A source file, a folder of sources, or an executable
+    program: PathBuf,
+    /// Decides the inputs, so that a search can be repeated [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop the search after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    /// Stop the search after this long; with --from, the shrinking [default: 30s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    duration: Option<Duration>,
+    /// Stop shrinking after this long; 0 keeps the input as it was found [default: 30s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    shrink_duration: Option<Duration>,
+    /// Shrink this failing case, or input file, in place of a search
+    #[arg(long, value_name = "CASE", conflicts_with_all = ["seed", "runs"])]
+    from: Option<String>,
+    /// Add the result to the problem as cases/NAME.in, with its answer
+    #[arg(long, value_name = "NAME")]
+    save: Option<String>,
+    #[command(flatten)]
+    build: ProgramFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+    #[command(flatten)]
+    reports: ReportFlags,
+}
 
-pub fn run(_args: &Args, _shell: &Shell) -> Result<Outcome> {
-    Err(Error::invalid("this command is not built yet"))
+pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
+    let (workspace, mut problem) = loading::one(&args.problem)?;
+    args.reports.prepare(shell, &workspace.languages)?;
+    let plan = args.plan(args.build.solution(&args.program, &problem, &workspace.languages)?);
+    if let Some(name) = plan.save {
+        stress::check_name_is_free(&problem, name)?;
+    }
+    let engine = shell.engine(&args.engine, &workspace, std::slice::from_ref(&problem), &[])?;
+    shell.with_progress(|| loading::complete(&engine, &mut problem))?;
+    problem
+        .findings
+        .iter()
+        .for_each(|finding| shell.console.complain(&diagnostics::finding(finding)));
+    shell.inform(&format!("{}, isolation: {}\n", heading(&problem, &plan), engine.isolation()));
+
+    let findings = shell.with_progress(|| stress::stress(&engine, &problem, &plan))?;
+    print(&findings, shell);
+    let mut report = Report::new(Command::Stress, engine.isolation());
+    report.results.push(findings.result);
+    report.findings.clone_from(&problem.findings);
+    if args.reports.is_any_wanted() && !shell.interrupt.is_requested() {
+        report.problems.push(Examiner::for_one_program(&engine, &problem).summary()?);
+    }
+    args.reports.write(&report, shell)?;
+    shell.interrupt.check()?;
+    findings.unsaved.map_or(Ok(super::run::outcome(&report)), Err)
+}
+
+impl Args {
+    fn plan(&self, program: crate::problem::ProgramSpec) -> Plan<'_> {
+        let search = || Search {
+            // Short enough to type.
+            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
+            runs: self.runs,
+            duration: self.duration.unwrap_or(USUAL_DURATION),
+        };
+        let shrink_duration =
+            self.shrink_duration.or(self.duration.filter(|_| self.from.is_some()));
+        Plan {
+            program,
+            start: self.from.as_deref().map_or_else(|| Start::Search(search()), Start::From),
+            shrink_duration: shrink_duration.unwrap_or(USUAL_DURATION),
+            save: self.save.as_deref(),
+        }
+    }
+}
+
+fn heading(problem: &Problem, plan: &Plan) -> String {
+    let title = paint(BOLD, printable(problem.title.as_ref().unwrap_or(&problem.id)));
+    match plan.start {
+        Start::Search(search) => format!("{title}: seed {}", search.seed),
+        Start::From(case) => format!("{title}: from {}", printable(case)),
+    }
+}
+
+fn print(Findings { result, counterexample, tally, .. }: &Findings, shell: &Shell) {
+    tally.warnings.iter().for_each(|warning| shell.warn(&warning.replace('\n', ": ")));
+    if result.cases.is_empty() {
+        shell.inform(&results::unbuilt(result));
+        return shell.console.print(&results::summary(result));
+    }
+    if let Some(found) = counterexample {
+        // The input is the outcome, so even `-q` prints it.
+        shell.console.print(&format!("\n{}", terminal::stress::counterexample(found, result)));
+        if let Some(path) = &found.saved {
+            shell.console.print(&format!("  {} {}\n", paint(DIM, "saved:"), printable(path)));
+        }
+    }
+    shell.inform("\n");
+    shell.console.print(&terminal::stress::summary(result, counterexample.as_ref(), tally));
 }

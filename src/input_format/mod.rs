@@ -20,9 +20,9 @@ use std::io::Read;
 use std::ops::Range;
 
 pub use self::coverage::Coverage;
-pub use self::generate::{GENERATOR_VERSION, GenerateError, Scale};
+pub use self::generate::{GENERATOR_VERSION, GenerateError, Scale, USUAL_ROUNDS};
 pub use self::shrink::{Oracle, is_simpler, shrink};
-use self::syntax::{Item, ItemId, Node, Shape, Total, decimal};
+use self::syntax::{Item, ItemId, Loop, Node, Rounds, Shape, Total, decimal};
 pub use self::validate::ValidateError;
 use self::validate::{Observer, Position};
 use crate::text::{did_you_mean, printable};
@@ -140,6 +140,12 @@ impl InputFormat {
         bounds: &Bounds,
     ) -> Result<Vec<u8>, GenerateError> {
         generate::run(self, seed, bounds, scale)
+    }
+
+    /// Whether it has sub-cases and does not say how many there may be.
+    pub fn has_unbounded_cases(&self) -> bool {
+        let shape = self.cases.map(|cases| &self.items[cases].shape);
+        matches!(shape, Some(Shape::Loop(Loop { rounds: Rounds::Until { count: None, .. }, .. })))
     }
 
     /// Where the sub-cases of an input are. None if the format has none, or the input is invalid.

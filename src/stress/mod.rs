@@ -1,1 +1,158 @@
-//! stress
+//! Finds an input that a program fails on, and shrinks it.
+
+mod bench;
+mod counterexample;
+mod inputs;
+mod save;
+mod search;
+mod shrinking;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use self::bench::{Bench, Failure, Trouble};
+pub use self::counterexample::{Counterexample, Shrinking};
+pub use self::save::check_name_is_free;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::judging::{CaseResult, Engine, Entry, Examiner, Material, ProgramResult, Score, Stop};
+use crate::loading;
+use crate::problem::{Case, Data, Problem, ProgramSpec};
+use crate::program::never;
+use crate::text::{count, printable};
+use crate::verdict::Verdict;
+
+/// What to do.
+pub struct Plan<'a> {
+    pub program: ProgramSpec,
+    pub start: Start<'a>,
+    pub shrink_duration: Duration,
+    /// The name to add the counterexample to the problem under.
+    pub save: Option<&'a str>,
+}
+
+/// Where a failing input is to come from.
+pub enum Start<'a> {
+    Search(Search),
+    /// Cases as `--case` selects them, or any input file.
+    From(&'a str),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Search {
+    pub seed: u64,
+    pub runs: Option<u64>,
+    pub duration: Duration,
+}
+
+/// What came of it.
+pub struct Findings {
+    /// Its one case is the counterexample, or stands for all the runs that passed.
+    pub result: ProgramResult,
+    pub counterexample: Option<Counterexample>,
+    pub tally: Tally,
+    /// Why the counterexample is not saved, if it should have been.
+    pub unsaved: Option<Error>,
+}
+
+/// How the look for a failing input went.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub runs: u64,
+    pub elapsed: Duration,
+    /// What the user should know of inputs that were left out.
+    pub warnings: Vec<String>,
+}
+
+impl Tally {
+    /// `1200 runs, 2400 runs/s`.
+    pub fn pace(&self) -> String {
+        pace(self.runs, self.elapsed)
+    }
+}
+
+fn pace(runs: u64, elapsed: Duration) -> String {
+    let rate = runs as f64 / elapsed.as_secs_f64().max(1e-6);
+    let rate = crate::units::decimal(rate, usize::from(rate < 10.0));
+    format!("{}, {rate} runs/s", count(runs as usize, "run"))
+}
+
+/// After an interruption, this still gives the best counterexample so far.
+pub fn stress(engine: &Engine, problem: &Problem, plan: &Plan) -> Result<Findings> {
+    check_can_judge(problem)?;
+    let examiner = Examiner::for_one_program(engine, problem);
+    let entry = Entry::new(&examiner, plan.program.clone(), &[], Stop::Never);
+    let result = engine.judge(&[entry])?.remove(0);
+    let mut findings =
+        Findings { result, counterexample: None, tally: Tally::default(), unsaved: None };
+    if findings.result.verdict.is_failure() {
+        return Ok(findings);
+    }
+    let mut bench = Bench::new(&examiner, plan)?;
+    let failure = match plan.start {
+        Start::Search(search) => search::run(&bench, search, &mut findings.tally)?,
+        Start::From(pattern) => first_failing(&mut bench, pattern, &mut findings.tally)?,
+    };
+    let Some(failure) = failure else {
+        let message = format!("no failure in {}", count(findings.tally.runs as usize, "run"));
+        findings.result.cases = vec![CaseResult::new("stress", Verdict::Accepted, message)];
+        return Ok(findings);
+    };
+    let shrunk = shrinking::run(&bench, failure, plan.shrink_duration, &mut findings.tally)?;
+    let mut counterexample = Counterexample::new(&bench, plan, &shrunk, findings.tally.runs)?;
+    if let Some(name) = plan.save {
+        match save::add_case(&bench, name, &shrunk.best, &mut findings.tally) {
+            Ok(path) => counterexample.saved = Some(problem.relative(&path)),
+            Err(error) => findings.unsaved = Some(error),
+        }
+    }
+    let case = shrunk.best.result;
+    (findings.result.verdict, findings.result.score) = (case.verdict, Score::default());
+    findings.result.cases = vec![case];
+    Ok(Findings { counterexample: Some(counterexample), ..findings })
+}
+
+/// A new input has no stored answer, so something else must tell right from wrong.
+fn check_can_judge(problem: &Problem) -> Result<()> {
+    // A checker whose cases have answers may well read them.
+    let uses_answers = problem.needs_answers()
+        || problem.can_make_answers() && problem.cases.iter().any(|case| case.answer.is_some());
+    if uses_answers && problem.reference.is_none() {
+        let message = format!("{} has no `reference` to answer new inputs", problem.id);
+        let help = "name a right program in problem.toml, as in `reference = \"solution.cpp\"`";
+        return Err(Diagnostic::new(message).help(help.to_owned()).into());
+    }
+    Ok(())
+}
+
+/// The first of the inputs that `--from` names on which the program fails.
+fn first_failing(bench: &mut Bench, pattern: &str, tally: &mut Tally) -> Result<Option<Failure>> {
+    let (problem, start) = (bench.examiner.problem, Instant::now());
+    let cases = match loading::select_cases(problem, &[pattern.to_owned()]) {
+        Ok(selected) => selected.into_iter().map(|index| problem.cases[index].clone()).collect(),
+        Err(_) if Path::new(pattern).is_file() => {
+            vec![Case {
+                options: bench.case.options.clone(),
+                ..Case::new(pattern.into(), Data::File(pattern.into()), None)
+            }]
+        }
+        Err(error) => return Err(error),
+    };
+    for case in cases {
+        bench.case.options = case.options;
+        let stored =
+            Material::read(&case.input, problem.input.raw, &bench.examiner.runner().cache)?;
+        let (input, name) = (bench::bytes_of(&stored.content)?, printable(&case.name));
+        let judged = bench.check_valid(&input).and_then(|()| bench.judge(&input, 1.0, &never));
+        (tally.runs, tally.elapsed) = (tally.runs + 1, start.elapsed());
+        match judged {
+            Ok(None) => {}
+            Ok(failure) => return Ok(failure),
+            Err(Trouble::Invalid(why)) => {
+                return Err(Error::invalid(format!("{name} is not a valid input: {why}")));
+            }
+            Err(trouble) => return Err(trouble.on(&name, &input)),
+        }
+    }
+    Ok(None)
+}

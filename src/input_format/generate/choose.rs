@@ -64,9 +64,17 @@ impl<'f> Generator<'f> {
         Ok(nearest(self, within, end).unwrap_or(low))
     }
 
+    /// How many sub-cases the scale asks for, if `item` is what counts them.
+    pub(super) fn wanted_cases(&self, item: &Item) -> Option<i128> {
+        self.scale.cases.filter(|_| item.role.counts_cases)
+    }
+
     /// The bound that this draw of `item` goes for, if any.
     fn aim(&mut self, item: &Item) -> Option<End> {
         let again = std::mem::replace(&mut self.drawn[item.id], true);
+        if self.wanted_cases(item).is_some() {
+            return Some(End::High);
+        }
         if again || item.size_name().is_none() {
             return None;
         }
@@ -85,7 +93,10 @@ impl<'f> Generator<'f> {
             None if !item.role.size => return self.value_within_share(item, range, lean),
             _ => {}
         }
-        let range = range.around(range.low, self.scale.size);
+        let range = match self.wanted_cases(item) {
+            Some(cases) => Interval::new(range.low, range.clamp(cases)),
+            None => range.around(range.low, self.scale.size),
+        };
         // Sizes in a loop would use up any room, so they get less of it.
         let looped = aim.is_none() && self.frames.iter().any(|frame| frame.round.is_some());
         let spare = if looped { self.scale.bytes / 4 } else { self.scale.bytes };

@@ -23,7 +23,7 @@ use super::{Bounds, InputFormat, MOST_GENERATED_BYTES, MOST_IDLE_ROUNDS, validat
 pub const GENERATOR_VERSION: u32 = 1;
 
 /// The most rounds drawn for an `until` that nothing else bounds.
-const USUAL_ROUNDS: i128 = 100;
+pub const USUAL_ROUNDS: u32 = 100;
 const TRIES_PER_ROUND: u32 = 32;
 /// However much work they take, so many attempts are made at the whole input.
 const FEWEST_ATTEMPTS: u32 = 6;
@@ -50,6 +50,8 @@ pub struct Scale {
     /// How many bytes the input may have beyond what it must.
     bytes: i128,
     aim: Aim,
+    /// How many sub-cases there are to be, as far as the bounds allow.
+    cases: Option<i128>,
 }
 
 /// Which bounds the sizes go for, the first time that each is drawn.
@@ -74,13 +76,24 @@ impl Scale {
             3 => Aim::MostCases,
             _ => Aim::Anywhere,
         };
-        Self { size: i128::MAX, bytes: Self::SPARE_BYTES, aim }
+        Self { size: i128::MAX, bytes: Self::SPARE_BYTES, aim, cases: None }
     }
 
     /// Sizes stay within `size` of their minimum, and in half the inputs values stay small too.
     pub fn up_to(size: u32) -> Self {
         let size = i128::from(size);
-        Self { size, bytes: (256 * size).min(Self::SPARE_BYTES), aim: Aim::Anywhere }
+        Self { size, bytes: (256 * size).min(Self::SPARE_BYTES), aim: Aim::Anywhere, cases: None }
+    }
+
+    /// With this many sub-cases, as far as the bounds allow.
+    pub fn with_cases(self, cases: u32) -> Self {
+        let bytes = (self.bytes + 256 * i128::from(cases)).min(Self::SPARE_BYTES);
+        Self { cases: Some(cases.into()), bytes, ..self }
+    }
+
+    /// With each size as large as the scale lets it be, the first time that it is drawn.
+    pub fn filled(self) -> Self {
+        Self { aim: Aim::Largest, ..self }
     }
 }
 
@@ -229,7 +242,8 @@ impl<'f> Generator<'f> {
     fn choose_rounds(&mut self, item: &'f Item, range: Interval) -> Drawn<'f, i128> {
         if range.high == i128::MAX {
             let fewest = range.low.max(1);
-            let usual = Interval::new(fewest, fewest.saturating_add(USUAL_ROUNDS - 1));
+            let most = self.wanted_cases(item).unwrap_or(USUAL_ROUNDS.into()).max(1);
+            let usual = Interval::new(fewest, fewest.saturating_add(most - 1));
             if let Ok(count) = self.choose(item, usual, self.leans[item.id]) {
                 return Ok(count);
             }

@@ -1,0 +1,252 @@
+//! The program, and all that it takes to judge it on an input that is no stored case.
+
+use std::sync::Arc;
+
+use super::Plan;
+use crate::error::{Error, Result};
+use crate::input_format::Bounds;
+use crate::judging::{CaseResult, Examiner, Material, ToolFailure, Trial, run_failure};
+use crate::problem::{Case, Code, Data};
+use crate::program::{Content, Invocation, Program};
+use crate::solvers::{self, Detail, Solver};
+use crate::text::{printable_lines, shorten};
+use crate::units::ByteSize;
+use crate::verdict::Verdict;
+
+/// Inputs are held in memory, several at a time.
+const LARGEST_INPUT: ByteSize = ByteSize::from_mib(256);
+/// How many characters of an input an error shows.
+const SHOWN_INPUT: usize = 600;
+
+pub struct Bench<'a> {
+    pub examiner: &'a Examiner<'a>,
+    program: Program,
+    /// Lends every input a name, a group and options.
+    pub case: Case,
+    /// Those of the group that the counterexample is to be saved in.
+    pub bounds: Bounds,
+    /// A built-in reference. It is trusted, so it answers without a process of its own.
+    solver: Option<&'static Solver>,
+}
+
+/// An input that the program fails on.
+pub struct Failure {
+    pub input: Vec<u8>,
+    pub answer: Content,
+    pub result: CaseResult,
+    /// Whether load could have caused it.
+    pub is_borderline: bool,
+    /// What a second run printed, once there has been one.
+    pub output: Option<Content>,
+    /// Whether that second run got another verdict.
+    pub is_flaky: bool,
+}
+
+/// Why an input says nothing of the program.
+pub enum Trouble {
+    Invalid(String),
+    /// The reference needed more time, memory or output than it may have.
+    ReferenceOverLimit(String),
+    Tool(ToolFailure),
+}
+
+impl<E: Into<ToolFailure>> From<E> for Trouble {
+    fn from(failure: E) -> Self {
+        Self::Tool(failure.into())
+    }
+}
+
+impl Trouble {
+    /// As an error that ends the command, for the input that `origin` describes.
+    pub fn on(self, origin: &str, input: &[u8]) -> Error {
+        let cause = match self {
+            Self::Tool(ToolFailure::Judge(error)) => return error,
+            Self::Tool(failure) => failure.to_string(),
+            Self::ReferenceOverLimit(cause) => cause,
+            Self::Invalid(why) => format!("an input is not valid: {why}"),
+        };
+        let shown =
+            shorten(&printable_lines(&input[..input.len().min(4 * SHOWN_INPUT)]), SHOWN_INPUT);
+        Error::Judge(format!(
+            "{cause}\nThe program is not to blame. The input, from {origin}:\n{shown}"
+        ))
+    }
+}
+
+impl<'a> Bench<'a> {
+    /// Builds everything first, so that no build counts against the time for the search.
+    pub fn new(examiner: &'a Examiner<'a>, plan: &Plan) -> Result<Self> {
+        let problem = examiner.problem;
+        let reference = problem.reference.iter().filter(|_| problem.can_make_answers());
+        let validators = problem.input.validators.iter().map(|tool| ("validator", &tool.program));
+        let tools = problem.output.tools().map(|(kind, tool)| (kind.name(), &tool.program));
+        let own: Vec<_> =
+            reference.map(|spec| ("reference", spec)).chain(validators).chain(tools).collect();
+        let built =
+            examiner.engine.map(&own, |(role, spec)| examiner.tool(role, spec).map(drop))?;
+        built.into_iter().collect::<Result<(), _>>()?;
+        let program = examiner.runner().build(&plan.program);
+        let program = program.map_err(|failure| Error::Judge(failure.to_string()))?;
+
+        let name = plan.save.unwrap_or("counterexample").to_owned();
+        let mut case = Case::new(name, Data::File(problem.folder.clone()), None);
+        // A package may set its tolerances case by case, and its last case is a secret one.
+        case.options = problem.cases.last().and_then(|last| last.options.clone());
+        let bounds = problem.group_of(&case).map(|group| group.bounds.clone()).unwrap_or_default();
+        let solver = match problem.reference.as_ref().map(|spec| &spec.code) {
+            Some(Code::Builtin(name)) if problem.output.interactor.is_none() => solvers::find(name),
+            _ => None,
+        };
+        Ok(Self { examiner, program, case, bounds, solver })
+    }
+
+    /// Whether anything can tell a valid input from an invalid one.
+    pub fn can_validate(&self) -> bool {
+        let rules = &self.examiner.problem.input;
+        rules.format.is_some() || !rules.validators.is_empty()
+    }
+
+    pub fn has_answers(&self) -> bool {
+        self.examiner.problem.reference.is_some() && self.examiner.problem.can_make_answers()
+    }
+
+    pub fn check_valid(&self, input: &[u8]) -> Result<(), Trouble> {
+        if let Some(format) = &self.examiner.problem.input.format {
+            format
+                .validate(input, &self.bounds)
+                .map_err(|why| Trouble::Invalid(why.to_string()))?;
+        }
+        self.ask_validators(input)
+    }
+
+    pub fn ask_validators(&self, input: &[u8]) -> Result<(), Trouble> {
+        if self.examiner.problem.input.validators.is_empty() {
+            return Ok(());
+        }
+        let complaint = self.examiner.validator_complaint(&self.case, &content(input))?;
+        complaint.map_or(Ok(()), |why| Err(Trouble::Invalid(why)))
+    }
+
+    /// Runs the program on a valid input. For `overtime`, see [`Trial::overtime`].
+    pub fn judge(
+        &self,
+        input: &[u8],
+        overtime: f64,
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Option<Failure>, Trouble> {
+        let given = content(input);
+        let answer = match self.solve(input, Detail::Answer) {
+            Some(answer) => answer.into(),
+            None => self.reference_answer(&given, cancelled)?,
+        };
+        let trial = self.examiner.trial(&self.program, &self.case, &given, &answer);
+        let attempt = self.examiner.try_once(&Trial { overtime, cancelled, ..trial })?;
+        Ok(attempt.result.verdict.is_failure().then(|| Failure {
+            input: input.to_vec(),
+            answer,
+            result: attempt.result,
+            is_borderline: attempt.is_borderline,
+            output: None,
+            is_flaky: false,
+        }))
+    }
+
+    /// What the built-in reference prints, if there is one and it can read the input.
+    pub fn solve(&self, mut input: &[u8], detail: Detail) -> Option<Vec<u8>> {
+        let mut output = Vec::new();
+        (self.solver?.solve)(&mut input, &mut output, detail).ok().map(|()| output)
+    }
+
+    fn reference_answer(
+        &self,
+        input: &Content,
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Content, Trouble> {
+        let (examiner, nothing) = (self.examiner, Content::default());
+        let Some(spec) = examiner.problem.reference.as_ref().filter(|_| self.has_answers()) else {
+            return Ok(nothing);
+        };
+        let trial = examiner.trial(examiner.tool("reference", spec)?, &self.case, input, &nothing);
+        let output = examiner.produce(&Trial { cancelled, ..trial })?.map_err(|result| {
+            let said = result.detail.as_ref().map_or("", |detail| &detail.stderr);
+            let cause = format!("the reference got {}: {}\n{said}", result.verdict, result.message);
+            match is_over_limit(result.verdict) {
+                true => Trouble::ReferenceOverLimit(cause.trim_end().into()),
+                false => ToolFailure::Broken(cause.trim_end().into()).into(),
+            }
+        })?;
+        Ok(self.cleaned(output, examiner.problem.has_raw_answers())?)
+    }
+
+    /// Without CRLF or a byte-order mark, unless it is to be used `raw`.
+    pub fn cleaned(&self, text: Content, raw: bool) -> Result<Content> {
+        let cache = &self.examiner.runner().cache;
+        let clean = Material::of(text, raw, cache)
+            .map_err(|error| Error::unwritable(cache.location(), error));
+        Ok(clean?.content)
+    }
+
+    /// Holds an answer that was worked out in this process to one from an ordinary run.
+    pub fn confirm_answer(&self, failure: &Failure) -> Result<(), Trouble> {
+        if self.solver.is_none() {
+            return Ok(());
+        }
+        let answer = self.reference_answer(&content(&failure.input), &crate::program::never)?;
+        if bytes_of(&answer)? != bytes_of(&failure.answer)? {
+            return Err(
+                ToolFailure::Broken("the reference gave two different answers".into()).into()
+            );
+        }
+        Ok(())
+    }
+
+    /// Runs the program again to keep its output, which judging only streams past. Not where the
+    /// run went past a limit, which is slow, or held a dialogue, which the result shows.
+    pub fn record_output(&self, failure: &mut Failure) -> Result<(), ToolFailure> {
+        let (examiner, rules) = (self.examiner, &self.examiner.problem.output);
+        if is_over_limit(failure.result.verdict)
+            || rules.interactor.is_some()
+            || rules.passes.is_some()
+        {
+            return Ok(());
+        }
+        let (input, language) = (content(&failure.input), self.program.language());
+        let limits = examiner.problem.limits.for_solution(language);
+        let files =
+            self.case.options().files.iter().map(|(name, path)| crate::sandbox::StagedFile {
+                name,
+                content: crate::sandbox::Source::File(path),
+                executable: false,
+            });
+        let invocation = Invocation {
+            arguments: &self.case.options().arguments,
+            files: &files.collect::<Vec<_>>(),
+            ..Invocation::new(input.source(), limits)
+        };
+        let (run, output) = examiner.runner().capture(&self.program, &invocation)?;
+        let verdict = match run_failure(&run, &limits, language) {
+            Some(failed) => failed.verdict,
+            None => examiner.assess(&self.case, &input, &failure.answer, &output)?.verdict,
+        };
+        failure.is_flaky = verdict != failure.result.verdict;
+        failure.output = Some(output).filter(|_| !failure.is_flaky);
+        Ok(())
+    }
+}
+
+fn is_over_limit(verdict: Verdict) -> bool {
+    use Verdict::{MemoryLimitExceeded, OutputLimitExceeded, TimeLimitExceeded};
+    matches!(verdict, TimeLimitExceeded | MemoryLimitExceeded | OutputLimitExceeded)
+}
+
+fn content(bytes: &[u8]) -> Content {
+    Content::Bytes(Arc::from(bytes))
+}
+
+pub fn bytes_of(content: &Content) -> Result<Vec<u8>> {
+    match content.read_if_at_most(LARGEST_INPUT.bytes()) {
+        Ok(Some(bytes)) => Ok(bytes),
+        Ok(None) => Err(Error::invalid(format!("`stress` takes inputs of up to {LARGEST_INPUT}"))),
+        Err(error) => Err(Error::Judge(format!("cannot read an input or an answer: {error}"))),
+    }
+}

@@ -1,0 +1,219 @@
+//! The inputs that a search tries. Each follows from the seed and its place, small ones first.
+
+use std::sync::OnceLock;
+
+use super::bench::{Bench, Trouble, bytes_of};
+use crate::diagnostic::Diagnostic;
+use crate::digest::Key;
+use crate::error::{Error, Result};
+use crate::input_format::{GenerateError, InputFormat, Scale, USUAL_ROUNDS};
+use crate::problem::{GenerateRule, Generator};
+
+/// Up to this size an input is small enough for any reference, however slow.
+pub const SMALL_SIZE: u32 = 16;
+/// The first inputs are all tiny.
+const WARM_UP: u64 = 96;
+/// A sweep goes through sizes up to 2 to this power.
+const LARGEST_POWER: u64 = 22;
+/// Inputs up to this long cost about as much to run as a process does to start.
+const CHEAP_BYTES: usize = 4096;
+
+/// What there is at one place of the series.
+pub enum Drawn {
+    Input(Vec<u8>),
+    /// An input that proved unusable, and why.
+    Refused(String),
+    Nothing,
+}
+
+pub struct Inputs<'a> {
+    bench: &'a Bench<'a>,
+    seed: u64,
+    format: Option<&'a InputFormat>,
+    /// The smallest first.
+    commands: Vec<Command<'a>>,
+    /// The most sub-cases that an input may have.
+    most_cases: OnceLock<u32>,
+    /// Inputs of this size or more are left out.
+    pub too_large: u32,
+}
+
+struct Command<'a> {
+    rule: &'a GenerateRule,
+    /// Without a seed, it has only its own cases to give.
+    is_seeded: bool,
+    /// It takes one of so many turns, so that large inputs do not use up the time.
+    period: u64,
+}
+
+/// How large the input at some place is to be.
+#[derive(Debug, PartialEq, Eq)]
+struct Step {
+    size: u32,
+    cases: u32,
+    is_filled: bool,
+}
+
+impl Step {
+    /// Most inputs stay small, as most mistakes show on those. One that is twice as large comes
+    /// half as often, and ever rarer sweeps go through all sizes, for programs that get few runs.
+    fn at(place: u64) -> Self {
+        let step = |size, cases| Self { size, cases, is_filled: false };
+        if place < WARM_UP {
+            return step(1 + (place / 32) as u32, (1 << (place % 32 / 2)).min(USUAL_ROUNDS));
+        }
+        let sweep_start = WARM_UP << ((place / WARM_UP).ilog2() & !1);
+        let (power, kind) = (3 + (place - sweep_start) / 3, (place - sweep_start) % 3);
+        match (kind, place.trailing_zeros()) {
+            (0, _) if power <= LARGEST_POWER => step(1 << power, 3),
+            (1, _) if power <= LARGEST_POWER => Self { is_filled: true, ..step(1 << power, 1) },
+            (_, _) if power <= LARGEST_POWER => step(1, 1 << power.min(17)),
+            (_, 0..=2) => step([2, 4, 6, 10, SMALL_SIZE][(place % 5) as usize], USUAL_ROUNDS),
+            (_, rarity) => step(4 << rarity.min(LARGEST_POWER as u32), 1 + (place % 7) as u32),
+        }
+    }
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(bench: &'a Bench<'a>, seed: u64) -> Result<Self> {
+        let problem = bench.examiner.problem;
+        let format = problem.input.format.as_ref();
+        let (commands, most_cases) = Default::default();
+        let mut inputs = Self { bench, seed, format, commands, most_cases, too_large: u32::MAX };
+        // A validator may refuse most of what the format gives, so then generators take turns too.
+        if format.is_none() || !problem.input.validators.is_empty() {
+            inputs.commands = inputs.sized_commands()?;
+        }
+        if format.is_none() && inputs.commands.is_empty() {
+            let message = format!("{} has nothing to make inputs from", problem.id);
+            let help = "give it an `[input] format`, or a `[[generate]]` rule with a `command`";
+            return Err(Diagnostic::new(message).help(help.to_owned()).into());
+        }
+        Ok(inputs)
+    }
+
+    /// Runs each generator once, to learn how large its inputs are.
+    fn sized_commands(&self) -> Result<Vec<Command<'a>>> {
+        let examiner = self.bench.examiner;
+        let commands = examiner.problem.generate.iter().filter_map(|rule| match &rule.generator {
+            Generator::Command { words, .. } => {
+                Some((rule, words.iter().any(|word| word.contains("{seed}"))))
+            }
+            Generator::Format(_) => None,
+        });
+        let sized = examiner.engine.map(&commands.collect::<Vec<_>>(), |&(rule, is_seeded)| {
+            let bytes = bytes_of(&examiner.generate(rule, rule.seed(0), 0)?)?.len();
+            Ok((bytes, Command { rule, is_seeded, period: 1 }))
+        })?;
+        let mut sized = sized.into_iter().collect::<Result<Vec<_>>>()?;
+        sized.sort_by_key(|(bytes, _)| *bytes);
+        let unit = sized.first().map_or(0, |(bytes, _)| *bytes).max(CHEAP_BYTES);
+        for (bytes, command) in sized.iter_mut().filter(|(_, command)| command.is_seeded) {
+            command.period = (*bytes / unit).clamp(1, 64) as u64;
+        }
+        Ok(sized.into_iter().map(|(_, command)| command).collect())
+    }
+
+    /// The place after the last input.
+    pub fn end(&self) -> u64 {
+        if self.format.is_some() || self.commands.iter().any(|command| command.is_seeded) {
+            return u64::MAX;
+        }
+        let turns = self.commands.iter().map(|command| command.rule.indices().len()).max();
+        (turns.unwrap_or(0) * self.commands.len()) as u64
+    }
+
+    /// The size that the input at this place is drawn at, if it is drawn from the format.
+    pub fn size_at(&self, place: u64) -> Option<u32> {
+        let Step { size, cases, .. } = Step::at(self.format_turn(place)?.1);
+        Some(if cases > USUAL_ROUNDS { size.max(cases) } else { size })
+    }
+
+    fn format_turn(&self, place: u64) -> Option<(&'a InputFormat, u64)> {
+        let sources = if self.commands.is_empty() { 1 } else { 2 };
+        self.format
+            .filter(|_| place.is_multiple_of(sources))
+            .map(|format| (format, place / sources))
+    }
+
+    pub fn draw(&self, place: u64) -> Result<Drawn, Trouble> {
+        let key = Key::new("stress").value(&(self.seed, place)).finish();
+        let seed = u64::from_le_bytes(std::array::from_fn(|at| key.as_bytes()[at]));
+        match self.format_turn(place) {
+            Some(_) if self.size_at(place) >= Some(self.too_large) => Ok(Drawn::Nothing),
+            Some((format, turn)) => self.draw_from_format(format, Step::at(turn), seed),
+            None if self.format.is_some() => self.draw_from_command(place / 2, seed),
+            None => self.draw_from_command(place, seed),
+        }
+    }
+
+    fn draw_from_format(
+        &self,
+        format: &InputFormat,
+        step: Step,
+        seed: u64,
+    ) -> Result<Drawn, Trouble> {
+        let cases = match step.cases {
+            many if many > USUAL_ROUNDS => many.min(self.most_cases(format)),
+            usual => usual,
+        };
+        let scale = Scale::up_to(step.size).with_cases(cases);
+        let scale = if step.is_filled { scale.filled() } else { scale };
+        match format.generate_at(scale, seed, &self.bench.bounds) {
+            Ok(input) => match self.bench.ask_validators(&input) {
+                Err(Trouble::Invalid(why)) => Ok(Drawn::Refused(why)),
+                other => other.map(|()| Drawn::Input(input)),
+            },
+            Err(hopeless @ GenerateError::Impossible(_)) => {
+                Err(Error::invalid(hopeless.to_string()).into())
+            }
+            Err(unlucky) => Ok(Drawn::Refused(unlucky.to_string())),
+        }
+    }
+
+    /// Where the format sets no bound, the problem's own cases show what programs must cope with.
+    fn most_cases(&self, format: &InputFormat) -> u32 {
+        let examiner = self.bench.examiner;
+        let of_case = |index| {
+            let data = examiner.case_data(index).ok()?;
+            u32::try_from(format.sub_cases(data.input.content.reader().ok()?)?.len()).ok()
+        };
+        *self.most_cases.get_or_init(|| match format.has_unbounded_cases() {
+            true => {
+                (0..examiner.problem.cases.len()).filter_map(of_case).fold(USUAL_ROUNDS, u32::max)
+            }
+            false => u32::MAX,
+        })
+    }
+
+    fn draw_from_command(&self, place: u64, seed: u64) -> Result<Drawn, Trouble> {
+        let (examiner, commands) = (self.bench.examiner, self.commands.len() as u64);
+        let Command { rule, is_seeded, period } = self.commands[(place % commands) as usize];
+        let (turn, indices) = (place / commands, rule.indices().len() as u64);
+        if turn % period != period - 1 || !is_seeded && turn >= indices {
+            return Ok(Drawn::Nothing);
+        }
+        let input = examiner.generate(rule, seed as u32 >> 1, (turn / period % indices) as u32)?;
+        let input = bytes_of(&self.bench.cleaned(input, examiner.problem.input.raw)?)?;
+        match self.bench.check_valid(&input) {
+            Err(Trouble::Invalid(why)) => {
+                Ok(Drawn::Refused(format!("from the rule `{}`: {why}", rule.name)))
+            }
+            other => other.map(|()| Drawn::Input(input)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_inputs_come_first_and_most_often_but_large_ones_come_soon() {
+        assert_eq!(Step::at(0), Step { size: 1, cases: 1, is_filled: false });
+        assert!((0..WARM_UP).all(|place| Step::at(place).size <= 3));
+        assert!((0..160).any(|place| Step::at(place).size >= 1 << 20));
+        let small = (0..10_000).filter(|&place| Step::at(place).size <= SMALL_SIZE).count();
+        assert!(small > 8000, "{small}");
+    }
+}

@@ -1,0 +1,84 @@
+//! Adds a counterexample to its problem, and never replaces a file.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::Tally;
+use super::bench::{Bench, Failure};
+use crate::diagnostic::{Diagnostic, shown_path};
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::files::DRAFT_PREFIX;
+use crate::problem::{Problem, check_case_name};
+use crate::text::printable;
+
+/// Says why a new case cannot have this name, before any time is spent on finding one.
+pub fn check_name_is_free(problem: &Problem, name: &str) -> Result<()> {
+    let refuse =
+        |why: &str| Diagnostic::new(format!("cannot save as `{}`: {why}", printable(name)));
+    check_case_name(name).map_err(refuse)?;
+    let mut rules = problem.generate.iter();
+    let rule = rules.find(|rule| rule.indices().any(|index| rule.case_name(index) == name));
+    let files = ["in", "ans", "out"].map(|extension| path_of(problem, name, extension));
+    let why = if problem.cases.iter().any(|case| case.name == name) {
+        "the problem has a case of that name".to_owned()
+    } else if let Some(rule) = rule {
+        format!("the rule `{}` makes a case of that name", rule.name)
+    } else if let Some(file) = files.iter().find(|file| file.symlink_metadata().is_ok()) {
+        format!("{} exists", shown_path(file))
+    } else if let Some(file) = files[0].ancestors().find(|folder| folder.is_file()) {
+        format!("{} is a file, not a folder", shown_path(file))
+    } else {
+        return Ok(());
+    };
+    Err(refuse(&why).help("choose another name".to_owned()).into())
+}
+
+/// Gives the path of the input.
+pub fn add_case(
+    bench: &Bench,
+    name: &str,
+    failure: &Failure,
+    tally: &mut Tally,
+) -> Result<PathBuf> {
+    let (examiner, problem) = (bench.examiner, bench.examiner.problem);
+    let [input, answer] = ["in", "ans"].map(|extension| path_of(problem, name, extension));
+    create(&input, &failure.input[..]).map_err(|error| Error::unwritable(&input, error))?;
+    if bench.has_answers()
+        && let Err(error) = failure.answer.reader().and_then(|text| create(&answer, text))
+    {
+        _ = fs::remove_file(&input);
+        return Err(Error::unwritable(&answer, error));
+    }
+    let digest = Digest::of(&failure.input);
+    let is_twin =
+        |&index: &usize| examiner.case_data(index).is_ok_and(|data| data.input.digest == digest);
+    if let Some(twin) = (0..problem.cases.len()).find(is_twin) {
+        let twin = &problem.cases[twin].name;
+        tally
+            .warnings
+            .push(format!("the case `{twin}` has the same input, which `check` will warn of"));
+    }
+    Ok(input)
+}
+
+fn path_of(problem: &Problem, name: &str, extension: &str) -> PathBuf {
+    problem.cases_folder.join(format!("{name}.{extension}"))
+}
+
+/// Makes a whole new file, or fails if there is one already.
+fn create(path: &Path, mut content: impl Read) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    let mut draft = builder
+        .prefix(DRAFT_PREFIX)
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    io::copy(&mut content, &mut draft)?;
+    draft.as_file().sync_data()?;
+    draft.persist_noclobber(path)?;
+    Ok(())
+}

@@ -1,0 +1,199 @@
+//! Tries inputs on all workers until one fails. The earliest in the series counts, not the first
+//! to finish, so that a seed finds the same input with any number of workers.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::bench::{Bench, Failure, Trouble};
+use super::inputs::{Drawn, Inputs, SMALL_SIZE};
+use super::{Search, Tally, pace};
+use crate::error::{Error, Result};
+use crate::judging::Event;
+use crate::program::never;
+use crate::text::count;
+
+/// If none of the first so many inputs is usable, the search gives up.
+const PATIENCE: u64 = 1000;
+/// Progress is announced this often, in milliseconds.
+const PROGRESS_PERIOD: u64 = 100;
+
+/// What ends a stretch of the search.
+enum Halt {
+    Failed(Failure),
+    Trouble(Trouble, Vec<u8>),
+}
+
+/// What one worker saw, besides runs that passed.
+#[derive(Default)]
+struct Log {
+    /// The places with no input to run, and whether that is because it was refused.
+    skipped: Vec<(u64, bool)>,
+    first_refusal: Option<(u64, String)>,
+    halt: Option<(u64, Halt)>,
+}
+
+struct Searcher<'a> {
+    bench: &'a Bench<'a>,
+    inputs: Inputs<'a>,
+    search: Search,
+    start: Instant,
+    /// The first place that has not been accounted for.
+    next: u64,
+    refused: usize,
+    first_refusal: Option<String>,
+}
+
+pub fn run(bench: &Bench, search: Search, tally: &mut Tally) -> Result<Option<Failure>> {
+    let inputs = Inputs::new(bench, search.seed)?;
+    let start = Instant::now();
+    let mut searcher =
+        Searcher { bench, inputs, search, start, next: 0, refused: 0, first_refusal: None };
+    let failure = searcher.find(tally);
+    tally.elapsed = start.elapsed();
+    let failure = match failure {
+        Err(Error::Interrupted) if tally.runs > 0 => None,
+        other => other?,
+    };
+    if let Some(why) = searcher.first_refusal {
+        let inputs = count(searcher.refused, "generated input");
+        if tally.runs == 0 {
+            return Err(Error::invalid(format!(
+                "of {inputs}, none could be used; the first: {why}"
+            )));
+        }
+        tally.warnings.push(format!("{inputs} could not be used; the first: {why}"));
+    }
+    Ok(failure)
+}
+
+impl Searcher<'_> {
+    fn find(&mut self, tally: &mut Tally) -> Result<Option<Failure>> {
+        loop {
+            let wanted = self.search.runs.unwrap_or(u64::MAX) - tally.runs;
+            let end = if tally.runs == 0 { PATIENCE } else { u64::MAX }.min(self.inputs.end());
+            let places = self.next..self.next.saturating_add(wanted).min(end);
+            if places.is_empty() || self.is_over(self.next) {
+                self.bench.examiner.runner().interrupt.check()?;
+                return Ok(None);
+            }
+            let Some((place, halt)) = self.stretch(places, tally) else { continue };
+            if let Some(failure) = self.settle(place, halt, tally)? {
+                return Ok(Some(failure));
+            }
+        }
+    }
+
+    /// However short the time, the first input is tried.
+    fn is_over(&self, place: u64) -> bool {
+        self.bench.examiner.runner().interrupt.is_requested()
+            || place > 0 && self.start.elapsed() >= self.search.duration
+    }
+
+    /// Deals with what halted the search, now that the workers are idle.
+    fn settle(&mut self, place: u64, halt: Halt, tally: &mut Tally) -> Result<Option<Failure>> {
+        let origin = format!("run {} of seed {}", tally.runs + 1, self.search.seed);
+        let size = self.inputs.size_at(place).filter(|&size| size > SMALL_SIZE);
+        let (judged, input) = match halt {
+            Halt::Failed(failure) if failure.is_borderline => {
+                (self.bench.judge(&failure.input, 1.0, &never), failure.input)
+            }
+            Halt::Failed(failure) => (Ok(Some(failure)), Vec::new()),
+            Halt::Trouble(trouble, input) => (Err(trouble), input),
+        };
+        match (judged, size) {
+            (Ok(failure), _) => {
+                tally.runs += 1;
+                Ok(failure)
+            }
+            // A brute force makes a fine reference for small inputs.
+            (Err(Trouble::ReferenceOverLimit(cause)), Some(size)) => {
+                self.inputs.too_large = (size / 2).max(SMALL_SIZE + 1);
+                let (cause, size) =
+                    (cause.lines().next().unwrap_or_default(), self.inputs.too_large);
+                tally
+                    .warnings
+                    .push(format!("inputs with sizes from {size} up are left out, as {cause}"));
+                Ok(None)
+            }
+            (Err(trouble), _) => Err(trouble.on(&origin, &input)),
+        }
+    }
+
+    /// Tries these places up to the first that halts the search, and accounts for those before it.
+    fn stretch(&mut self, places: Range<u64>, tally: &mut Tally) -> Option<(u64, Halt)> {
+        let shared = Shared {
+            next: places.start.into(),
+            end: places.end.into(),
+            runs: tally.runs.into(),
+            announced: AtomicU64::new(0),
+        };
+        let mut logs = self.bench.examiner.engine.on_each_worker(|| self.work(&shared));
+        let halt =
+            logs.iter_mut().filter_map(|log| log.halt.take()).min_by_key(|(place, _)| *place);
+        let end = shared.end.into_inner().min(shared.next.into_inner());
+        let skipped = || logs.iter().flat_map(|log| &log.skipped).filter(|(place, _)| *place < end);
+        tally.runs += end - places.start - skipped().count() as u64;
+        self.refused += skipped().filter(|(_, is_refused)| *is_refused).count();
+        let refusal = logs.into_iter().filter_map(|log| log.first_refusal).min();
+        let refusal = refusal.filter(|(place, _)| *place < end).map(|(_, why)| why);
+        self.first_refusal = self.first_refusal.take().or(refusal);
+        let halt = halt.filter(|(place, _)| *place == end);
+        self.next = end + u64::from(halt.is_some());
+        halt
+    }
+
+    fn work(&self, shared: &Shared) -> Log {
+        let mut log = Log::default();
+        // Every place that is taken is seen to, so the time is looked at before taking one.
+        while !self.is_over(shared.next.load(Relaxed)) {
+            let place = shared.next.fetch_add(1, Relaxed);
+            let is_unwanted = || place >= shared.end.load(Relaxed);
+            if is_unwanted() {
+                break;
+            }
+            let halt = match self.inputs.draw(place) {
+                Ok(Drawn::Input(input)) => match self.bench.judge(&input, 1.0, &is_unwanted) {
+                    Ok(None) => {
+                        self.count_run(shared);
+                        continue;
+                    }
+                    Ok(Some(failure)) => Halt::Failed(failure),
+                    Err(trouble) => Halt::Trouble(trouble, input),
+                },
+                Ok(Drawn::Refused(why)) => {
+                    log.skipped.push((place, true));
+                    log.first_refusal.get_or_insert((place, why));
+                    continue;
+                }
+                Ok(Drawn::Nothing) => {
+                    log.skipped.push((place, false));
+                    continue;
+                }
+                Err(trouble) => Halt::Trouble(trouble, Vec::new()),
+            };
+            shared.end.fetch_min(place, Relaxed);
+            log.halt = Some((place, halt));
+            break;
+        }
+        log
+    }
+
+    fn count_run(&self, shared: &Shared) {
+        let (runs, elapsed) = (shared.runs.fetch_add(1, Relaxed) + 1, self.start.elapsed());
+        let period = elapsed.as_millis() as u64 / PROGRESS_PERIOD;
+        if shared.announced.swap(period, Relaxed) != period {
+            self.bench.examiner.engine.announce(Event::Doing(pace(runs, elapsed)));
+        }
+    }
+}
+
+/// What the workers of one stretch share.
+struct Shared {
+    next: AtomicU64,
+    /// Falls to the earliest place that halts the search.
+    end: AtomicU64,
+    runs: AtomicU64,
+    /// The period in which progress was last announced.
+    announced: AtomicU64,
+}

@@ -1,0 +1,130 @@
+//! Tries the shrinker's candidates on all workers, within a time budget.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::bench::{Bench, Failure, Trouble};
+use super::{Shrinking, Tally};
+use crate::error::{Error, Result};
+use crate::input_format::{self, Oracle};
+use crate::judging::{Event, ToolFailure};
+use crate::text::count;
+
+/// A candidate runs on past its time limit, so that one which only just times out can be told and
+/// refused. Otherwise shrinking would end at an input that fails every other time.
+const OVERTIME: f64 = 1.3;
+
+pub struct Shrunk {
+    pub best: Failure,
+    pub original_bytes: usize,
+    pub runs: u64,
+    pub ending: Shrinking,
+}
+
+struct Shrinker<'a> {
+    bench: &'a Bench<'a>,
+    best: Failure,
+    runs: u64,
+    start: Instant,
+    budget: Duration,
+    /// The judge's own failure, which ends the shrinking.
+    error: Option<Error>,
+}
+
+pub fn run(bench: &Bench, first: Failure, budget: Duration, tally: &mut Tally) -> Result<Shrunk> {
+    let (input, original_bytes) = (first.input.clone(), first.input.len());
+    let mut shrinker =
+        Shrinker { bench, best: first, runs: 0, start: Instant::now(), budget, error: None };
+    shrinker.show_best();
+    if bench.can_validate() {
+        input_format::shrink(bench.examiner.problem.input.format.as_ref(), input, &mut shrinker);
+    }
+    let ending = match &shrinker.error {
+        _ if bench.examiner.runner().interrupt.is_requested() => Shrinking::Interrupted,
+        Some(error) => {
+            tally.warnings.push(format!("shrinking ended early: {error}"));
+            Shrinking::Interrupted
+        }
+        None if !bench.can_validate() => Shrinking::Impossible,
+        None if shrinker.wants_to_stop() => Shrinking::OutOfTime,
+        None => Shrinking::Finished,
+    };
+    let Shrinker { best, runs, .. } = shrinker;
+    match bench.confirm_answer(&best) {
+        Ok(()) | Err(Trouble::Tool(ToolFailure::Judge(Error::Interrupted))) => {}
+        Err(trouble) => return Err(trouble.on("shrinking", &best.input)),
+    }
+    Ok(Shrunk { best, original_bytes, runs, ending })
+}
+
+impl Shrinker<'_> {
+    /// Makes the best so far ready to print, since nothing can be run after Ctrl-C.
+    fn show_best(&mut self) {
+        // Without the output, the result still says what is wrong.
+        _ = self.bench.record_output(&mut self.best);
+        let (verdict, bytes) = (self.best.result.verdict, count(self.best.input.len(), "byte"));
+        self.bench
+            .examiner
+            .engine
+            .announce(Event::Doing(format!("shrinking a {verdict}: {bytes}")));
+    }
+
+    /// The failure on this input, if it is of the same kind as the best so far.
+    fn try_candidate(
+        &self,
+        input: &[u8],
+        cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Option<Failure>> {
+        let is_alike = |failure: &Failure| {
+            failure.result.verdict == self.best.result.verdict && !failure.is_borderline
+        };
+        match self
+            .bench
+            .check_valid(input)
+            .and_then(|()| self.bench.judge(input, OVERTIME, cancelled))
+        {
+            Ok(failure) => Ok(failure.filter(is_alike)),
+            Err(Trouble::Tool(ToolFailure::Judge(Error::Interrupted))) => Ok(None),
+            Err(Trouble::Tool(ToolFailure::Judge(error))) => Err(error),
+            // An input that the problem's own programs cannot deal with shows nothing.
+            Err(_) => Ok(None),
+        }
+    }
+}
+
+impl Oracle for Shrinker<'_> {
+    fn batch_size(&self) -> usize {
+        2 * self.bench.examiner.engine.jobs()
+    }
+
+    fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Option<usize> {
+        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(candidates.len()));
+        let ends = self.bench.examiner.engine.on_each_worker(|| {
+            loop {
+                let place = next.fetch_add(1, Relaxed);
+                let is_unwanted = || place >= end.load(Relaxed) || self.wants_to_stop();
+                if is_unwanted() {
+                    return None;
+                }
+                if let Some(found) =
+                    self.try_candidate(&candidates[place], &is_unwanted).transpose()
+                {
+                    end.fetch_min(place, Relaxed);
+                    return Some((place, found));
+                }
+            }
+        });
+        let first = ends.into_iter().flatten().min_by_key(|(place, _)| *place);
+        self.runs += first.as_ref().map_or(candidates.len(), |(place, _)| place + 1) as u64;
+        let (place, found) = first?;
+        self.best = found.map_err(|error| self.error = Some(error)).ok()?;
+        self.show_best();
+        Some(place)
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        self.error.is_some()
+            || self.start.elapsed() >= self.budget
+            || self.bench.examiner.runner().interrupt.is_requested()
+    }
+}
