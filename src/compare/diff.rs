@@ -54,6 +54,8 @@ struct Side<'a> {
     onward: Vec<Line>,
     /// Whether the text has lines after `onward`.
     goes_on: bool,
+    /// The size of the empty lines that do not count, and so are not missed.
+    ignored_bytes: u64,
     shown_lines: u64,
     shown_bytes: u64,
     shown_wrong: usize,
@@ -62,15 +64,27 @@ struct Side<'a> {
 impl<'a> Side<'a> {
     fn new(scene: &'a Scene, mode: Mode) -> Self {
         let is_empty = |line: &Line| tokens(scene.bytes(&line.span)).next().is_none();
+        let ignored = |line: &Line| mode == Mode::Tokens && is_empty(line);
+        let lines = scene.lines_before().chain(scene.lines_onward());
+        let ignored_bytes = lines.filter(ignored).map(|line| line.span.len() as u64).sum();
         let counts = |line: &Line| {
             let whole = !scene.cuts(&line.span) || line.number == scene.place.line;
-            whole && !(mode == Mode::Tokens && is_empty(line))
+            whole && !ignored(line)
         };
         let before = scene.lines_before().filter(counts).take(CONTEXT + 1).collect();
         let mut onward: Vec<Line> = scene.lines_onward().filter(counts).take(ALIGNED).collect();
         let goes_on = scene.cut_after || onward.len() == ALIGNED;
         while mode == Mode::Lines && !goes_on && onward.pop_if(|line| is_empty(line)).is_some() {}
-        Self { scene, before, onward, goes_on, shown_lines: 0, shown_bytes: 0, shown_wrong: 0 }
+        Self {
+            scene,
+            before,
+            onward,
+            goes_on,
+            ignored_bytes,
+            shown_lines: 0,
+            shown_bytes: 0,
+            shown_wrong: 0,
+        }
     }
 
     /// Moves the start of `onward` by a line, where that puts it at the same token as the other's.
@@ -120,10 +134,12 @@ impl<'a> Side<'a> {
     }
 
     fn omitted(&self, whole: Extent) -> Option<String> {
+        if whole.bytes - self.shown_bytes == self.ignored_bytes {
+            return None;
+        }
         let bytes = ByteSize::from_bytes(whole.bytes - self.shown_bytes);
         let over = if whole.more { "over " } else { "" };
         match whole.lines - self.shown_lines {
-            _ if bytes.bytes() == 0 => None,
             0 => Some(format!("{over}{bytes}")),
             lines => Some(format!("{over}{} ({bytes})", count(lines as usize, "line"))),
         }

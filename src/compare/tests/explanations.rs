@@ -74,6 +74,7 @@ fn missing_and_short_lines_are_shown_as_such() {
 
 #[test]
 fn differences_that_do_not_count_are_not_flagged() {
+    assert_eq!(diff(TOKENS, "1\n\n2\n", "1\n3\n \n"), ["1|1|1", "3||[2]", "|2|[3]"]);
     assert_eq!(
         diff(absolute(0.1), "1 2\n3\n4 5\n", "1\t2.01\r\n9\r\n4.01  5\r\n"),
         [r"1|1|1\t2.01", "2||[3]", "|2|[9]", "3|3|4.01  5"]
