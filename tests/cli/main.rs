@@ -17,3 +17,4 @@ mod saved_files;
 mod specs;
 mod stress;
 mod support;
+mod docs;
