@@ -47,6 +47,30 @@ pub const JURY_FOLDERS: [JuryFolder; 10] = [
     fails("rejected", &Verdict::OF_A_FAILED_RUN),
 ];
 
+impl JuryFolder {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        JURY_FOLDERS.iter().find(|folder| folder.name == name)
+    }
+
+    /// The jury folder that a folder with some other name was probably meant to be.
+    pub fn resembling(name: &str) -> Option<&'static Self> {
+        if Self::named(name).is_some() {
+            return None;
+        }
+        let fold = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let name = fold(name);
+        let is_close = |folder: &&Self| {
+            let own = fold(folder.name);
+            let initials: String = folder.name.split('_').map(|word| &word[..1]).collect();
+            name.contains(&own)
+                || name.len() >= 6 && own.starts_with(&name)
+                || name.len() == 3 && name == initials
+                || strsim::damerau_levenshtein(&name, &own) <= own.len() / 6
+        };
+        JURY_FOLDERS.iter().filter(is_close).max_by_key(|folder| folder.name.len())
+    }
+}
+
 /// An `[[expect]]`. It replaces what the folder of the programs that it matches says.
 #[derive(Debug, Clone)]
 pub struct Expectation {
@@ -111,5 +135,31 @@ impl Loader<'_> {
             }
         }
         listed.iter().map(|verdict| **verdict).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_miss_is_told_from_a_contestant() {
+        let table = [
+            ("wrong-answer", Some("wrong_answer")),
+            ("slow_accepted", Some("accepted")),
+            ("Accepted", Some("accepted")),
+            ("acepted", Some("accepted")),
+            ("partially-accepted", Some("partially_accepted")),
+            ("runtime_error", Some("run_time_error")),
+            ("time_limit", Some("time_limit_exceeded")),
+            ("TLE", Some("time_limit_exceeded")),
+            ("accepted", None),
+            ("team-01", None),
+            ("bruce", None),
+            ("a", None),
+        ];
+        for (name, meant) in table {
+            assert_eq!(JuryFolder::resembling(name).map(|folder| folder.name), meant, "{name}");
+        }
     }
 }
