@@ -1,12 +1,177 @@
-//! `judge grade`.
+//! `judge grade`, and how it and `merge` hand out the results.
 
+use std::path::{Path, PathBuf};
+
+use super::flags::{EngineFlags, ReportFlags, prepare_output, write_output};
 use super::{Outcome, Shell};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, shown_path};
+use crate::error::{Error, Result, all_or_mistakes};
+use crate::finding::Finding;
+use crate::grade::{self, Intake, Search, Shard, Share};
+use crate::judging::{Engine, ProgramResult, Stop};
+use crate::language::Languages;
+use crate::problem::Problem;
+use crate::report::terminal::{diagnostics, results, scoreboard};
+use crate::report::{self, Command, Report};
+use crate::sandbox::Isolation;
+use crate::workspace::Workspace;
+use crate::{files, loading};
 
-/// Not built yet
+/// Judge every contestant's program, and print the scoreboard
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  judge grade --csv scores.csv --html report.html")]
+pub struct Args {
+    /// Holds PROBLEM/NAME.cpp or NAME/PROBLEM.cpp [default: the workspace's submissions/]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// Only this problem; may be repeated
+    #[arg(long = "problem", value_name = "ID")]
+    problems: Vec<PathBuf>,
+    /// Judge every case, even when the verdict and the score are decided
+    #[arg(long)]
+    all: bool,
+    /// Judge only the Kth of N even parts; `judge merge` joins their --json reports
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Share>,
+    #[command(flatten)]
+    engine: EngineFlags,
+    #[command(flatten)]
+    handouts: Handouts,
+}
 
-pub fn run(_args: &Args, _shell: &Shell) -> Result<Outcome> {
-    Err(Error::invalid("this command is not built yet"))
+/// The files that a graded contest can be written to.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct Handouts {
+    /// Write the scoreboard for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    #[command(flatten)]
+    reports: ReportFlags,
+}
+
+pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
+    let (workspace, mut problems) = loading::several(&args.problems)?;
+    args.handouts.prepare(shell, &workspace.languages)?;
+    let folder = args.folder(&workspace)?;
+    let Intake { mut submissions, contestants, findings } =
+        args.intake(&workspace, &problems, &folder, shell)?;
+    let engine = args.engine(&workspace, &problems, &folder, shell)?;
+    shell.with_progress(|| make_ready(&engine, &mut problems))?;
+
+    let mut report = Report::new(Command::Grade, engine.isolation());
+    if let Some(share) = args.shard {
+        report.shard =
+            Some(Shard::new(share, &submissions, &folder, &workspace.languages, args.all));
+        submissions = share.of(submissions).collect();
+    }
+    let stop = if args.all { Stop::Never } else { Stop::WhenDecided };
+    (report.problems, report.results) =
+        shell.with_progress(|| grade::judge(&engine, &problems, &submissions, stop))?;
+    report.scoreboard = grade::rank(contestants, &report.problems, &report.results);
+    report.findings = problems.iter().flat_map(|problem| problem.findings.clone()).collect();
+    report.findings.extend(findings);
+    args.handouts.present(&report, shell)
+}
+
+fn make_ready(engine: &Engine, problems: &mut [Problem]) -> Result<()> {
+    let ready = problems.iter_mut().map(|problem| {
+        loading::complete(engine, problem)?;
+        loading::require_answers(problem, &loading::select_cases(problem, &[])?)
+    });
+    all_or_mistakes(ready).map(drop)
+}
+
+impl Args {
+    fn folder(&self, workspace: &Workspace) -> Result<PathBuf> {
+        let named = self.folder.clone().unwrap_or_else(|| workspace.submissions_folder());
+        let folder = files::locate(&named).map_err(|error| {
+            let message = format!("cannot find the submissions in {}: {error}", shown_path(&named));
+            Diagnostic::new(message).help(files::similar_name(&named).unwrap_or_else(layouts))
+        })?;
+        let mistake = if !folder.is_dir() {
+            Diagnostic::new(format!("{} is not a folder", shown_path(&named)))
+                .help("`judge run PROBLEM PROGRAM` judges a single program".to_owned())
+        } else if workspace.root.starts_with(folder.canonicalize().as_ref().unwrap_or(&folder))
+            && workspace.problems_folder().is_dir()
+        {
+            Diagnostic::new(format!("{} holds the problems themselves", shown_path(&named)))
+                .help("DIR is the folder of submissions; `-C DIR` names a workspace".to_owned())
+        } else {
+            return Ok(folder);
+        };
+        Err(mistake.into())
+    }
+
+    fn intake(
+        &self,
+        workspace: &Workspace,
+        problems: &[Problem],
+        folder: &Path,
+        shell: &Shell,
+    ) -> Result<Intake> {
+        let is_for_one = self.folder.is_some() && self.problems.len() == 1;
+        let loose_files_are_for = is_for_one.then(|| problems[0].id.as_str());
+        let intake = Search { workspace, problems, folder, loose_files_are_for }.run()?;
+        if intake.submissions.is_empty() {
+            show_findings(&intake.findings, shell);
+            let message = format!("{} holds no contestant's program to judge", shown_path(folder));
+            return Err(Diagnostic::new(message).help(layouts()).into());
+        }
+        Ok(intake)
+    }
+
+    /// Strangers' programs run under limits alone only if the user asks for that.
+    fn engine(
+        &self,
+        workspace: &Workspace,
+        problems: &[Problem],
+        folder: &Path,
+        shell: &Shell,
+    ) -> Result<Engine> {
+        let engine = shell.engine(&self.engine, workspace, problems, &[folder.to_owned()])?;
+        if engine.isolation() == Isolation::None && self.engine.isolation().is_none() {
+            return Err(Error::Judge(
+                "refusing to grade with no isolation: programs could read the answers and your \
+                 files\nif you trust them, or this machine is disposable, pass --isolation none"
+                    .to_owned(),
+            ));
+        }
+        Ok(engine)
+    }
+}
+
+fn layouts() -> String {
+    "a program goes in submissions/PROBLEM/NAME.cpp or submissions/NAME/PROBLEM.cpp".to_owned()
+}
+
+fn show_findings(findings: &[Finding], shell: &Shell) {
+    shell.console.complain(&findings.iter().map(diagnostics::finding).collect::<String>());
+}
+
+impl Handouts {
+    pub fn prepare(&self, shell: &Shell, languages: &Languages) -> Result<()> {
+        self.csv.iter().try_for_each(|path| prepare_output(path, shell, languages))?;
+        self.reports.prepare(shell, languages)
+    }
+
+    /// Writes every file that it can, and prints the scoreboard.
+    pub fn present(&self, report: &Report, shell: &Shell) -> Result<Outcome> {
+        // Files come first, so that `judge grade | head` loses none.
+        let csv = |path| write_output(path, shell, |out| report::csv::write(report, out));
+        let written = [self.reports.write(report, shell), self.csv.as_deref().map_or(Ok(()), csv)];
+        if shell.verbose {
+            shell.inform(&(report.results.iter().map(results::summary).collect::<String>() + "\n"));
+        }
+        shell.inform(&format!("{}\n", scoreboard::summary(report)));
+        shell.console.print(&scoreboard::render(report));
+        if report.shard.is_some() {
+            shell.inform("\nThese scores are partial: `judge merge` joins the shards' reports.\n");
+        }
+        show_findings(&report.findings, shell);
+        shell.console.complain(&scoreboard::judge_errors(report));
+        written.into_iter().collect::<Result<()>>()?;
+        let is_undecided = report.results.iter().any(ProgramResult::is_undecided);
+        Ok(if is_undecided { Outcome::Undecided } else { Outcome::Success })
+    }
 }

@@ -10,8 +10,12 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::compare::Diff;
 use crate::limits::Limits;
 use crate::sandbox::RunOutcome;
+use crate::text::shorten;
 use crate::units::{ByteSize, as_kib, as_milliseconds, decimal};
 use crate::verdict::Verdict;
+
+/// Characters kept of the message of a case that has no [`Detail`].
+const LONGEST_ASIDE: usize = 240;
 
 /// One program on one problem.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -50,6 +54,19 @@ impl ProgramResult {
     pub fn is_undecided(&self) -> bool {
         let mut verdicts = self.cases.iter().map(|case| case.verdict).chain([self.verdict]);
         verdicts.any(|verdict| verdict == Verdict::JudgeError)
+    }
+
+    /// Cuts the messages of the cases that are not told in full. A talkative checker would
+    /// otherwise fill the memory in a large contest.
+    pub(super) fn abridged(mut self) -> Self {
+        let first_error = self.cases.iter().position(|case| case.verdict == Verdict::JudgeError);
+        for (position, case) in self.cases.iter_mut().enumerate() {
+            if case.detail.is_none() && Some(position) != first_error {
+                case.message = shorten(&case.message, LONGEST_ASIDE);
+            }
+            case.message.shrink_to_fit();
+        }
+        self
     }
 
     pub fn most_cpu(&self) -> Duration {

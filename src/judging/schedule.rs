@@ -157,7 +157,7 @@ impl<'a> Schedule<'a> {
         if active.sheet.is_complete()
             && let Some(Active { contender, sheet, .. }) = board.active.remove(&index)
         {
-            board.results.insert(index, contender.result(sheet.into_results()));
+            board.results.insert(index, contender.result(sheet.into_results()).abridged());
         }
     }
 }

@@ -4,6 +4,7 @@ pub mod csv;
 pub mod github;
 pub mod html;
 pub mod junit;
+pub mod merge;
 pub mod terminal;
 
 use std::io::{self, Write};
@@ -12,8 +13,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::Finding;
+use crate::grade::{Shard, Standing};
 use crate::judging::{ProblemSummary, ProgramResult};
 use crate::sandbox::Isolation;
+use crate::stress::Counterexample;
 
 /// The newest `format` of report that this release reads, and the one that it writes.
 pub const FORMAT: u32 = 1;
@@ -26,9 +29,18 @@ pub struct Report {
     pub format: u32,
     pub command: Command,
     pub isolation: Isolation,
+    /// Only in a report of `grade --shard`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     pub problems: Vec<ProblemSummary>,
+    /// Only in a report of `grade`: every contestant, best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scoreboard: Vec<Standing>,
     pub results: Vec<ProgramResult>,
     pub findings: Vec<Finding>,
+    /// Only in a report of `stress` that found a failing input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Counterexample>,
 }
 
 /// The command that a report comes from. That of `merge` is `grade`.
@@ -44,8 +56,17 @@ pub enum Command {
 
 impl Report {
     pub fn new(command: Command, isolation: Isolation) -> Self {
-        let (problems, results, findings) = (Vec::new(), Vec::new(), Vec::new());
-        Self { format: FORMAT, command, isolation, problems, results, findings }
+        Self {
+            format: FORMAT,
+            command,
+            isolation,
+            shard: None,
+            problems: Vec::new(),
+            scoreboard: Vec::new(),
+            results: Vec::new(),
+            findings: Vec::new(),
+            counterexample: None,
+        }
     }
 
     pub fn write_json(&self, writer: &mut dyn Write) -> io::Result<()> {

@@ -1,0 +1,137 @@
+//! Lists a folder of other people's files, and says which of them are safe to open.
+
+use std::fs::{self, DirEntry};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::natural_order;
+use crate::files;
+use crate::text::printable;
+
+const ARCHIVES: [&str; 10] = ["zip", "tar", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "jar"];
+
+/// Says why a link to this real path is not followed, if it is not.
+pub type Fence<'a> = &'a dyn Fn(&Path) -> Option<&'static str>;
+
+pub struct Item {
+    pub path: PathBuf,
+    /// Printable.
+    pub name: String,
+    pub kind: Kind,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// Neither, for this reason.
+    Unusable(String),
+}
+
+impl Item {
+    /// A folder that is known to be one.
+    pub fn folder(path: &Path) -> Self {
+        Self { path: path.to_owned(), name: name_of(path), kind: Kind::Folder }
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.name.starts_with('.')
+    }
+
+    pub fn is_archive(&self) -> bool {
+        self.kind == Kind::File && ARCHIVES.contains(&&*files::extension(&self.path))
+    }
+
+    /// The name without its extension. `.c.c`, `.c.txt` and `.tar.gz` count as one.
+    pub fn stem(&self, is_source: impl Fn(&Path) -> bool) -> &str {
+        let (stem, last) = match self.name.rsplit_once('.') {
+            Some(parts) if self.kind != Kind::Folder && !parts.0.is_empty() => parts,
+            _ => return &self.name,
+        };
+        let is_wrapped = |inner: &str| {
+            let hides_source = !is_source(&self.path) && is_source(stem.as_ref());
+            hides_source || [last, "tar"].iter().any(|outer| inner.eq_ignore_ascii_case(outer))
+        };
+        match stem.rsplit_once('.') {
+            Some((shorter, inner)) if !shorter.is_empty() && is_wrapped(inner) => shorter,
+            _ => stem,
+        }
+    }
+}
+
+/// What a folder holds, in natural order. Of its litter, only hidden items are given, since
+/// somebody may have meant those.
+pub fn list(folder: &Path, fence: Fence<'_>) -> io::Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (path, name) = (entry.path(), name_of(&entry.path()));
+        if !is_litter(&name) {
+            let kind = kind_of(&entry, fence)
+                .unwrap_or_else(|error| Kind::Unusable(format!("it cannot be read: {error}")));
+            items.push(Item { path, name, kind });
+        }
+    }
+    items.sort_by(|a, b| natural_order(&a.name, &b.name));
+    Ok(items)
+}
+
+fn name_of(path: &Path) -> String {
+    printable(path.file_name().unwrap_or_default().as_encoded_bytes())
+}
+
+fn is_litter(name: &str) -> bool {
+    let of_systems = ["$RECYCLE.BIN", "System Volume Information", "lost+found", "Icon\\r"];
+    // `#1 fans` is a team; only `#name#` is an editor's.
+    let plain = name.trim_start_matches(['.', '#']);
+    name.starts_with("._")
+        || name.starts_with(".#")
+        || name.starts_with('#') && name.ends_with('#')
+        || of_systems.contains(&name)
+        || files::is_litter(plain.as_ref())
+}
+
+fn kind_of(entry: &DirEntry, fence: Fence<'_>) -> io::Result<Kind> {
+    let (path, mut kind) = (entry.path(), entry.file_type()?);
+    if kind.is_symlink() {
+        if let Some(refusal) = refusal_to_follow(&path, fence) {
+            let target = printable(fs::read_link(&path)?.as_os_str().as_encoded_bytes());
+            return Ok(Kind::Unusable(format!("it is a link to {target}, {refusal}")));
+        }
+        kind = fs::metadata(&path)?.file_type();
+    }
+    Ok(match kind {
+        _ if kind.is_file() => Kind::File,
+        _ if kind.is_dir() => Kind::Folder,
+        _ => Kind::Unusable("it is a named pipe, a socket or a device, not a file".to_owned()),
+    })
+}
+
+fn refusal_to_follow(link: &Path, fence: Fence<'_>) -> Option<&'static str> {
+    let (Ok(target), Ok(link)) = (link.canonicalize(), files::locate(link)) else {
+        return Some("which leads nowhere");
+    };
+    fence(&target).or(link.starts_with(&target).then_some("which leads in a circle"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_surely_an_extension_is_taken_off() {
+        let is_source = |path: &Path| ["c", "py"].contains(&&*files::extension(path));
+        for (name, stem) in [
+            ("sum.c", "sum"),
+            ("sum.c.C", "sum"),
+            ("sum.c.txt", "sum"),
+            ("team.tar.gz", "team"),
+            ("j.smith.c", "j.smith"),
+            ("anna.c.py", "anna.c"),
+            ("sum", "sum"),
+        ] {
+            let item = Item { path: name.into(), name: name.to_owned(), kind: Kind::File };
+            assert_eq!(item.stem(is_source), stem);
+        }
+    }
+}

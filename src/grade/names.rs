@@ -1,0 +1,148 @@
+//! Tells when two names, as people type and computers store them, mean the same.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+/// 2 before 10, with capitals among the small letters.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    alphanumeric_sort::compare_str(a.to_lowercase(), b.to_lowercase()).then_with(|| a.cmp(b))
+}
+
+/// A name with its accents composed, since macOS stores them apart.
+fn spelling(name: &str) -> String {
+    name.nfc().collect()
+}
+
+fn without_case(name: &str) -> String {
+    // By way of capitals, so that `ß` meets `SS` and a final sigma meets the other.
+    let capitals: String = name.nfkc().flat_map(char::to_uppercase).collect();
+    capitals.chars().flat_map(char::to_lowercase).nfkc().collect()
+}
+
+/// The words of a name in small letters, joined by `joint`.
+fn words(name: &str, joint: &str) -> String {
+    let name = without_case(name);
+    let is_gap = |c: char| c.is_whitespace() || matches!(c, '-' | '_' | '\u{2010}'..='\u{2015}');
+    let words: Vec<_> = name.split(is_gap).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { name } else { words.join(joint) }
+}
+
+/// Ever looser readings of a name. The last lets `TwoSum.java` stand for `two-sum`.
+const READINGS: [fn(&str) -> String; 4] =
+    [spelling, without_case, |name| words(name, "-"), |name| words(name, "")];
+
+/// The ids of the problems that a name could mean.
+pub struct ProblemIds {
+    ids: Vec<String>,
+    /// For each reading, the ids that read so.
+    by_reading: [HashMap<String, Vec<usize>>; 4],
+}
+
+impl ProblemIds {
+    pub fn new(ids: Vec<String>) -> Self {
+        let by_reading = READINGS.map(|read| {
+            let mut alike = HashMap::<_, Vec<_>>::new();
+            for (index, id) in ids.iter().enumerate() {
+                alike.entry(read(id)).or_default().push(index);
+            }
+            alike
+        });
+        Self { ids, by_reading }
+    }
+
+    /// The problem that `name` means, unless it could as well mean another.
+    pub fn find(&self, name: &str) -> Option<&str> {
+        let mut readings = READINGS.iter().zip(&self.by_reading);
+        match readings.find_map(|(read, alike)| alike.get(&read(name)))?[..] {
+            [only] => Some(&self.ids[only]),
+            _ => None,
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        self.ids.iter().map(String::as_str)
+    }
+}
+
+/// Every spelling of a contestant's name that was met, and where.
+#[derive(Default)]
+pub struct Roster {
+    by_words: BTreeMap<String, Vec<Sighting>>,
+}
+
+struct Sighting {
+    name: String,
+    /// The folder that it was in, and the extension after it.
+    slot: (Option<PathBuf>, Option<OsString>),
+    is_folder: bool,
+}
+
+impl Roster {
+    /// Notes that the file or folder at `path` is named for this contestant.
+    pub fn note(&mut self, name: &str, path: &Path) {
+        let is_folder = path.is_dir();
+        let extension = path.extension().filter(|_| !is_folder);
+        let slot = (path.parent().map(Into::into), extension.map(Into::into));
+        let sighting = Sighting { name: name.to_owned(), slot, is_folder };
+        self.by_words.entry(words(name, "-")).or_default().push(sighting);
+    }
+
+    /// Maps each spelling to the one that stands on the scoreboard. Spellings that lie side by
+    /// side, as `Ann.c` and `ann.c` do, are different people: nobody may get another's score.
+    pub fn settle(self) -> HashMap<String, String> {
+        let mut chosen = HashMap::new();
+        for mut sightings in self.by_words.into_values() {
+            sightings.sort_by_key(|sighting| !sighting.is_folder);
+            let mut slots = HashMap::new();
+            let are_several = sightings.iter().any(|Sighting { name, slot, .. }| {
+                *slots.entry(slot).or_insert_with(|| spelling(name)) != spelling(name)
+            });
+            let mut people = HashMap::new();
+            for Sighting { name, .. } in &sightings {
+                let person = people.entry(are_several.then(|| spelling(name))).or_insert(name);
+                chosen.insert(name.clone(), (*person).clone());
+            }
+        }
+        chosen
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_strictest_reading_that_fits_decides() {
+        let ids = ["two-sum", "café", "A", "a", "1-11", "11-1", "straße"];
+        let ids = ProblemIds::new(ids.map(String::from).to_vec());
+        for (name, id) in [
+            ("Two_Sum", Some("two-sum")),
+            ("two sum ", Some("two-sum")),
+            ("TwoSum", Some("two-sum")),
+            ("CAFE\u{301}", Some("café")),
+            ("STRASSE", Some("straße")),
+            ("A", Some("A")),
+            ("a", Some("a")),
+            ("1_11", Some("1-11")),
+            ("111", None),
+            ("two-sums", None),
+        ] {
+            assert_eq!(ids.find(name), id, "{name}");
+        }
+    }
+
+    #[test]
+    fn spellings_are_one_person_unless_they_lie_side_by_side() {
+        let mut roster = Roster::default();
+        for (folder, name) in [("a", "Team_1"), ("b", "team-1"), ("a", "Ann"), ("a", "ann")] {
+            roster.note(name, format!("/nowhere/{folder}/{name}.c").as_ref());
+        }
+        let chosen = roster.settle();
+        let names = ["Team_1", "team-1", "Ann", "ann"].map(|name| chosen[name].as_str());
+        assert_eq!(names, ["Team_1", "Team_1", "Ann", "ann"]);
+    }
+}

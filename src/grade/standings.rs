@@ -1,0 +1,109 @@
+//! Picks the result that counts for each contestant and problem, and ranks the totals.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::natural_order;
+use crate::judging::{ProblemSummary, ProgramResult, Score};
+use crate::verdict::Verdict;
+
+#[derive(Debug, Clone)]
+pub struct Contestant {
+    pub name: String,
+    /// See [`Standing::unmatched`].
+    pub unmatched: Vec<String>,
+}
+
+/// A row of the scoreboard.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Standing {
+    /// From 1. Equal scores share a rank.
+    pub rank: usize,
+    pub contestant: String,
+    pub score: Score,
+    /// How many problems were accepted.
+    pub solved: usize,
+    /// One for each of the report's problems, in their order; null where nothing was sent.
+    pub problems: Vec<Option<Counted>>,
+    /// The paths of the `submission-unmatched` findings that concern this contestant.
+    pub unmatched: Vec<String>,
+}
+
+/// What counts for one contestant on one problem.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Counted {
+    /// The place of the best program in the report's `results`, from 0.
+    pub result: usize,
+    /// JE while a failure of the judge could be hiding a better score.
+    pub verdict: Verdict,
+    pub score: Score,
+}
+
+impl Standing {
+    /// Whether the score may rise once the judge's failure is mended.
+    pub fn is_provisional(&self) -> bool {
+        self.problems.iter().flatten().any(|counted| counted.verdict == Verdict::JudgeError)
+    }
+}
+
+/// Puts results in the order of a report, whichever machines they came from.
+pub fn sort_results(results: &mut [ProgramResult]) {
+    results.sort_by(|a, b| {
+        let [first, second] = [a, b].map(|result| result.contestant.as_deref().unwrap_or_default());
+        natural_order(first, second)
+            .then_with(|| natural_order(&a.problem, &b.problem))
+            .then_with(|| natural_order(&a.program, &b.program))
+    });
+}
+
+pub fn rank(
+    contestants: Vec<Contestant>,
+    problems: &[ProblemSummary],
+    results: &[ProgramResult],
+) -> Vec<Standing> {
+    let mut sent = HashMap::<_, Vec<_>>::new();
+    for (index, result) in results.iter().enumerate() {
+        sent.entry((result.contestant.clone(), &result.problem)).or_default().push((index, result));
+    }
+    let standing = |Contestant { name, unmatched }| {
+        let best = |problem: &ProblemSummary| best(sent.get(&(Some(name.clone()), &problem.id))?);
+        let problems: Vec<_> = problems.iter().map(best).collect();
+        let counted = || problems.iter().flatten();
+        let score = counted().map(|counted| counted.score).sum();
+        let solved = counted().filter(|counted| counted.verdict == Verdict::Accepted).count();
+        Standing { rank: 0, contestant: name, score, solved, problems, unmatched }
+    };
+    let mut standings: Vec<_> = contestants.into_iter().map(standing).collect();
+    standings.sort_by(|a, b| {
+        by_score(b.score, a.score).then_with(|| natural_order(&a.contestant, &b.contestant))
+    });
+    let mut rank = 1;
+    for tied in standings.chunk_by_mut(|a, b| a.score == b.score) {
+        tied.iter_mut().for_each(|standing| standing.rank = rank);
+        rank += tied.len();
+    }
+    standings
+}
+
+fn by_score(a: Score, b: Score) -> Ordering {
+    a.value().total_cmp(&b.value())
+}
+
+/// The highest score; of equals, the one that got furthest; of those, the first.
+fn best(programs: &[(usize, &ProgramResult)]) -> Option<Counted> {
+    let merit = |result: &ProgramResult| {
+        let passed = result.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
+        let is_built = result.verdict != Verdict::CompileError;
+        (result.verdict == Verdict::Accepted, result.is_undecided(), is_built, passed)
+    };
+    let &(index, result) = programs.iter().min_by(|(_, a), (_, b)| {
+        by_score(b.score, a.score).then_with(|| merit(b).cmp(&merit(a)))
+    })?;
+    let is_open = result.verdict != Verdict::Accepted
+        && programs.iter().any(|(_, result)| result.is_undecided());
+    let verdict = if is_open { Verdict::JudgeError } else { result.verdict };
+    Some(Counted { result: index, verdict, score: result.score })
+}
