@@ -1,7 +1,7 @@
 //! Undoes what Windows and editors add to a text file: a byte-order mark, UTF-16 and CRLF.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
+use std::io::{self, Chain, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct Blemishes {
     pub byte_order_mark: bool,
     pub utf16: bool,
+    /// Lines end in CRLF, or in CR alone.
     pub crlf: bool,
     /// Cleaning leaves this one alone.
     pub no_final_newline: bool,
@@ -43,10 +44,11 @@ pub fn clean_bytes(bytes: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(clean)
 }
 
-/// Streams text with no byte-order mark, UTF-16 turned into UTF-8, and CRLF turned into LF.
+/// Streams text with no byte-order mark, UTF-16 turned into UTF-8, and CRLF or CR turned into LF.
 /// Every other byte, in whatever encoding, passes unchanged.
 pub struct CleanReader<'a> {
-    decoded: BufReader<Box<dyn Read + Send + 'a>>,
+    decoded: Box<dyn Read + Send + 'a>,
+    is_after_return: bool,
     seen: Blemishes,
 }
 
@@ -69,8 +71,7 @@ impl<'a> CleanReader<'a> {
                 Box::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(whole))
             }
         };
-        // The buffer only looks past a carriage return; larger reads go around it.
-        Ok(Self { decoded: BufReader::with_capacity(1, decoded), seen })
+        Ok(Self { decoded, is_after_return: false, seen })
     }
 
     /// What the bytes read so far have shown.
@@ -78,22 +79,22 @@ impl<'a> CleanReader<'a> {
         self.seen
     }
 
-    /// Drops each carriage return that a line feed follows, and gives the new length.
-    fn drop_returns(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        let Some(first) = memchr::memchr(b'\r', bytes) else {
-            return Ok(bytes.len());
-        };
-        let after = self.decoded.fill_buf()?.first().copied();
-        let mut kept = first;
-        for at in first..bytes.len() {
-            if bytes[at] == b'\r' && bytes.get(at + 1).copied().or(after) == Some(b'\n') {
-                self.seen.crlf = true;
-            } else {
-                bytes[kept] = bytes[at];
+    /// Turns each line end into a line feed, and gives the new length.
+    fn unify_line_ends(&mut self, bytes: &mut [u8]) -> usize {
+        if !self.is_after_return && memchr::memchr(b'\r', bytes).is_none() {
+            return bytes.len();
+        }
+        self.seen.crlf = true;
+        let mut kept = 0;
+        for at in 0..bytes.len() {
+            let byte = bytes[at];
+            if !(self.is_after_return && byte == b'\n') {
+                bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
                 kept += 1;
             }
+            self.is_after_return = byte == b'\r';
         }
-        Ok(kept)
+        kept
     }
 }
 
@@ -101,7 +102,7 @@ impl Read for CleanReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let read = self.decoded.read(buffer)?;
-            let kept = self.drop_returns(&mut buffer[..read])?;
+            let kept = self.unify_line_ends(&mut buffer[..read]);
             if kept > 0 {
                 self.seen.no_final_newline = buffer[kept - 1] != b'\n';
             }
@@ -124,6 +125,7 @@ mod tests {
     fn every_saved_form_cleans_to_the_same_bytes() {
         let saved = [
             "1 é\r\n2\r\n".as_bytes().to_vec(),
+            "1 é\r2\r".as_bytes().to_vec(),
             "\u{feff}1 é\n2\n".as_bytes().to_vec(),
             utf16("1 é\r\n2\r\n", u16::to_le_bytes),
             utf16("1 é\n2\n", u16::to_be_bytes),
@@ -137,12 +139,12 @@ mod tests {
     #[test]
     fn other_bytes_pass_whatever_the_read_size() {
         for size in 1..8 {
-            let mut reader = CleanReader::new(&b"\xd6\xd0\r\n\rx\r\r\n\r"[..]).unwrap();
+            let mut reader = CleanReader::new(&b"\xd6\xd0\r\n\rx\r\n\n\0"[..]).unwrap();
             let (mut clean, mut buffer) = (Vec::<u8>::new(), vec![0; size]);
             while let read @ 1.. = reader.read(&mut buffer).unwrap() {
                 clean.extend(&buffer[..read]);
             }
-            assert_eq!(clean, b"\xd6\xd0\n\rx\r\n\r");
+            assert_eq!(clean, b"\xd6\xd0\n\nx\n\n\0");
             assert!(reader.blemishes().no_final_newline);
         }
     }

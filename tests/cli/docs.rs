@@ -14,7 +14,10 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 /// The fenced blocks of a page that are in this language.
 fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
 }
 
 /// Output without what differs between machines and between runs.
@@ -23,7 +26,8 @@ fn steady(output: &str) -> String {
         let line = line.replace("landlock", "namespaces");
         let mut words: Vec<_> = line.split_whitespace().filter(|word| *word != "cached").collect();
         for at in (1..words.len()).rev() {
-            let is_unit = ["ms", "s", "KiB", "MiB"].contains(&words[at].trim_end_matches([',', '.', ')']));
+            let is_unit =
+                ["ms", "s", "KiB", "MiB"].contains(&words[at].trim_end_matches([',', '.', ')']));
             if is_unit && words[at - 1].trim_start_matches('(').parse::<f64>().is_ok() {
                 words.splice(at - 1..=at, ["#"]);
             }
@@ -39,7 +43,11 @@ fn commands_print_what_the_pages_show() {
         return;
     }
     let cache = Workspace::new();
-    let path = format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        Path::new(JUDGE).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let mut commands_run = 0;
     for (name, page) in pages() {
         let workspace = Workspace::new();
@@ -49,7 +57,10 @@ fn commands_print_what_the_pages_show() {
             let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
             let mut shell = Command::new("sh");
             shell.args(["-c", &format!("exec 2>&1; {line}")]).current_dir(workspace.root());
-            shell.env("PATH", &path).env("JUDGE_CACHE_DIR", cache.cache()).env_remove("GITHUB_ACTIONS");
+            shell
+                .env("PATH", &path)
+                .env("JUDGE_CACHE_DIR", cache.cache())
+                .env_remove("GITHUB_ACTIONS");
             println!("{}: {line}", name.display());
             let printed = Finished::of(shell.env("NO_COLOR", "1")).stdout;
             snapbox::Assert::new().normalize_paths(false).eq(steady(&printed), steady(expected));
@@ -65,10 +76,15 @@ fn commands_that_are_only_shown_have_real_flags() {
     for (_, page) in pages() {
         let text: String = blocks(&page, "sh").chain(blocks(&page, "yaml")).collect();
         for line in text.replace("\\\n", " ").lines() {
-            let line = line.trim_start_matches([' ', '-']).trim_start_matches("run: ").trim_start_matches("exec ");
+            let line = line
+                .trim_start_matches([' ', '-'])
+                .trim_start_matches("run: ")
+                .trim_start_matches("exec ");
             let Some(arguments) = line.strip_prefix("judge ") else { continue };
             let words = shlex::split(&arguments.replace("${{ ", "$").replace(" }}", "")).unwrap();
-            let words = words.into_iter().take_while(|word| !["|", ">", "<", "&&", "||"].contains(&&**word));
+            let words = words
+                .into_iter()
+                .take_while(|word| !["|", ">", "<", "&&", "||"].contains(&&**word));
             let words: Vec<_> = words.chain(["--help".to_owned()]).collect();
             let tried = workspace.judge(&words);
             let has_variable = line.contains('$') && tried.stderr.contains("invalid value");
@@ -86,7 +102,11 @@ fn specs_and_settings_are_valid() {
     let mut specs_read = 0;
     for (name, page) in pages() {
         for text in blocks(&page, "toml").filter(|text| !text.starts_with("# problem.lock")) {
-            let file = if text.starts_with("# judge.toml") { "judge.toml" } else { "problems/sum/problem.toml" };
+            let file = if text.starts_with("# judge.toml") {
+                "judge.toml"
+            } else {
+                "problems/sum/problem.toml"
+            };
             let printed = Workspace::with_sum("").write(file, text).judge(&["list", "sum"]).stderr;
             let mut mistakes = printed.lines().filter(|line| line.starts_with("error"));
             let is_excusable = |line: &str| excusable.iter().any(|words| line.contains(words));
@@ -105,9 +125,16 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
         for target in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
             // The crate's package leaves the images out.
             let is_checked = !target.contains("://") && !target.ends_with(".png");
-            assert!(!is_checked || name.with_file_name(target).exists(), "{}: {target}", name.display());
+            assert!(
+                !is_checked || name.with_file_name(target).exists(),
+                "{}: {target}",
+                name.display()
+            );
         }
         let page_name = name.strip_prefix(repository()).unwrap().to_str().unwrap();
-        assert!(page_name == "README.md" || readme.contains(page_name), "the README lacks {page_name}");
+        assert!(
+            page_name == "README.md" || readme.contains(page_name),
+            "the README lacks {page_name}"
+        );
     }
 }
