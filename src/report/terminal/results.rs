@@ -3,7 +3,7 @@
 use super::diff;
 use super::style::{BOLD, DIM, badge, headline, of_verdict, paint, quoted, section};
 use super::table::{self, Align};
-use crate::judging::{CaseResult, Detail, ProgramResult};
+use crate::judging::{CaseResult, Detail, GroupResult, ProgramResult};
 use crate::text::{count, printable};
 use crate::units::show_duration;
 use crate::verdict::Verdict;
@@ -68,17 +68,20 @@ pub fn unbuilt(result: &ProgramResult) -> String {
 }
 
 pub fn groups(result: &ProgramResult) -> String {
-    let rows: Vec<_> = (result.groups.iter())
-        .map(|group| {
-            let name = format!("  {} group {}", badge(group.verdict), printable(&group.name));
-            vec![name, group.score.to_string(), format!("of {}", group.max_score)]
-        })
-        .collect();
-    table::render(&rows, &[Align::Left, Align::Right])
+    let row = |group: &GroupResult| {
+        let is_barred = group.verdict == Verdict::Accepted && group.score.value() == 0.0;
+        vec![
+            format!("  {} group {}", badge(group.verdict), printable(&group.name)),
+            format!("{} of {}", group.score, group.max_score),
+            if is_barred { "but a group that it requires failed" } else { "" }.to_owned(),
+        ]
+    };
+    table::render(&result.groups.iter().map(row).collect::<Vec<_>>(), &[Align::Left, Align::Right])
 }
 
 pub fn summary(result: &ProgramResult) -> String {
-    let passed = result.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
+    let with = |verdict| result.cases.iter().filter(|case| case.verdict == verdict).count();
+    let (passed, skipped) = (with(Verdict::Accepted), with(Verdict::Skipped));
     let has_run = result
         .cases
         .iter()
@@ -96,7 +99,8 @@ pub fn summary(result: &ProgramResult) -> String {
             none if none.bytes() == 0 => String::new(),
             allowance => format!(" + {allowance}"),
         };
-        facts.push(format!("{passed} of {} passed", count(result.cases.len(), "case")));
+        facts.push(format!("{passed} of {} passed", count(result.cases.len() - skipped, "case")));
+        facts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
         facts.push(format!(
             "{} of {}",
             show_duration(result.most_cpu()),
