@@ -10,7 +10,7 @@ use super::tools::exit_code;
 use super::{Detail, Examiner, ToolFailure, captured_text};
 use crate::error::Error;
 use crate::limits::Limits;
-use crate::problem::{Case, Protocol, Tool, ToolKind};
+use crate::problem::{Case, CreditRule, Protocol, Tool, ToolKind};
 use crate::program::{Content, Invocation, Program};
 use crate::sandbox::{Exit, KeptFolder, RunOutcome, Source, StagedFile};
 use crate::text::shorten;
@@ -98,7 +98,7 @@ impl<'a> Consultation<'a> {
             (Protocol::Testlib, ToolKind::Interactor) => [INPUT, &handed_on, ANSWER],
             (Protocol::Testlib, _) => [INPUT, OUTPUT, ANSWER],
         };
-        let extra = case.options().checker_arguments.iter().cloned();
+        let extra = tool.arguments.iter().chain(&case.options().checker_arguments).cloned();
         Ok(Self {
             program: examiner.tool(kind.name(), &tool.program)?,
             protocol: tool.protocol,
@@ -209,18 +209,39 @@ impl<'a> Consultation<'a> {
             43 => return Ok(Assessment::rejected(Verdict::WrongAnswer, remark.to_owned())),
             _ => return Err(format!("exited with code {code}, not 42 or 43")),
         }
+        let credit = self.kattis_credit()?;
+        // A package may expect certain words of its checker even where it accepts.
+        let message = self.feedback_text("judgemessage.txt").unwrap_or_default();
+        Ok(match self.case.options().credit {
+            CreditRule::FullOrWrong => Assessment::partial(credit, remark),
+            _ => Assessment { credit, message, ..Assessment::accepted() },
+        })
+    }
+
+    fn kattis_credit(&self) -> Result<f64, String> {
+        let rule = self.case.options().credit;
+        if rule == CreditRule::Ignored || self.feedback_text(NEXT_PASS).is_some() {
+            return Ok(1.0);
+        }
         let worth = || self.examiner.problem.worth_of(self.case);
-        let credit =
-            match (self.feedback_text("score.txt"), self.feedback_text("score_multiplier.txt")) {
-                (Some(_), Some(_)) => {
-                    return Err("wrote both score.txt and score_multiplier.txt".into());
-                }
-                (None, Some(multiplier)) => credit(&multiplier, 1.0)?,
-                // Points mean nothing for a case that is worth none, such as a sample.
-                (Some(points), None) => worth().map_or(Ok(1.0), |worth| credit(&points, worth))?,
-                (None, None) => 1.0,
-            };
-        Ok(Assessment::partial(credit, remark))
+        match (self.feedback_text("score.txt"), self.feedback_text("score_multiplier.txt"), rule) {
+            (Some(_), Some(_), _) => Err("wrote both score.txt and score_multiplier.txt".into()),
+            (None, _, CreditRule::Unbounded) => Err("accepted, but wrote no score.txt".into()),
+            (None, None, _) => Ok(1.0),
+            (_, _, CreditRule::Forbidden) => {
+                Err("gave a score for a case that can only pass or fail".into())
+            }
+            (None, Some(multiplier), _) => credit(&multiplier, 1.0),
+            (Some(points), None, CreditRule::Unbounded) => match points.trim().parse::<f64>() {
+                Ok(points) if (0.0..1e18).contains(&points) => Ok(points / worth().unwrap_or(1.0)),
+                _ => Err(format!(
+                    "gave the score `{}`, not a number from 0 up",
+                    shorten(&points, 40)
+                )),
+            },
+            // Points mean nothing for a case that is worth none, such as a sample.
+            (Some(points), None, _) => worth().map_or(Ok(1.0), |worth| credit(&points, worth)),
+        }
     }
 }
 

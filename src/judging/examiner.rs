@@ -84,7 +84,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// What the output for the case at this index is held against.
-    pub(super) fn answer(&self, index: usize, data: &CaseData) -> Result<Content> {
+    pub fn answer(&self, index: usize, data: &CaseData) -> Result<Content> {
         let case = &self.problem.cases[index];
         if !self.uses_reference(case) {
             return match &data.answer {
@@ -119,6 +119,7 @@ impl<'a> Examiner<'a> {
         for (kind, tool) in problem.output.tools() {
             let digest = self.tool(kind.name(), &tool.program)?.digest;
             key = key.value(&(kind, digest, tool.protocol, problem.limits.for_tool(kind)));
+            key = key.value(&tool.arguments);
             key = key.value(&tool.protocol.speaks_of_points().then(|| problem.worth_of(case)));
         }
         Ok(match problem.reference.as_ref().filter(|_| self.uses_reference(case)) {
@@ -130,6 +131,7 @@ impl<'a> Examiner<'a> {
     fn with_options(&self, mut key: Key, case: &Case) -> Result<Key> {
         let Some(options) = &case.options else { return Ok(key) };
         key = key.value(&(&options.arguments, options.comparison, &options.checker_arguments));
+        key = key.value(&options.credit);
         for (name, path) in &options.files {
             let file = Material::read(&Data::File(path.clone()), true, &self.runner().cache)?;
             key = key.bytes(name.as_os_str().as_encoded_bytes()).value(&file.digest);
@@ -141,8 +143,11 @@ impl<'a> Examiner<'a> {
     pub fn summary(&self) -> Result<ProblemSummary> {
         let problem = self.problem;
         let all: Vec<_> = (0..problem.cases.len()).collect();
-        let tools: Vec<_> =
-            problem.output.tools().map(|(kind, tool)| (kind, tool.protocol)).collect();
+        let tools: Vec<_> = problem
+            .output
+            .tools()
+            .map(|(kind, tool)| (kind, tool.protocol, &tool.arguments))
+            .collect();
         let mut key = Key::new("problem")
             .value(&(&problem.limits, &problem.groups, tools))
             .value(&(problem.output.comparison, problem.output.passes));

@@ -239,13 +239,12 @@ mod tests {
             Problem::empty("p".into(), Path::new("/"), Path::new("/"), LimitTable::default());
         for (own, &(points, scoring, mask)) in rules.iter().enumerate() {
             let required = (0..4).filter(|&other| other != own && mask >> other & 1 == 1);
-            problem.groups.push(Group {
-                name: GROUPS[own].into(),
-                points: points.into(),
-                scoring: [Scoring::All, Scoring::Sum, Scoring::Min][scoring],
-                requires: required.map(|other| GROUPS[other].into()).collect(),
-                bounds: Default::default(),
-            });
+            problem.groups.push(Group::new(
+                GROUPS[own].into(),
+                points.into(),
+                [Scoring::All, Scoring::Sum, Scoring::Min][scoring],
+                required.map(|other| GROUPS[other].into()).collect(),
+            ));
             let case = |n| Case::new(format!("{}/{n}", GROUPS[own]), Data::File("in".into()), None);
             problem.cases.extend((0..3).map(case));
         }

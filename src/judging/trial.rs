@@ -127,6 +127,11 @@ impl Examiner<'_> {
         }
     }
 
+    /// Runs a program with no interactor, and keeps what it prints however it ends.
+    pub fn capture(&self, trial: &Trial<'_>) -> Result<(RunOutcome, Content), Error> {
+        trial.start(trial.input, |given| self.runner().capture(trial.program, given))
+    }
+
     /// Runs a program for its output alone. A run that fails gives its result instead.
     pub fn produce(&self, trial: &Trial<'_>) -> Result<Result<Content, CaseResult>, ToolFailure> {
         let (pass, output) = match &self.problem.output.interactor {
@@ -137,8 +142,7 @@ impl Examiner<'_> {
                 (pass, interactor.handed_on()?)
             }
             None => {
-                let (run, output) = trial
-                    .start(trial.input, |given| self.runner().capture(trial.program, given))?;
+                let (run, output) = self.capture(trial)?;
                 (trial.unless_failed(run, || Ok(Assessment::accepted()))?, output)
             }
         };
@@ -182,8 +186,7 @@ impl Examiner<'_> {
         input: &Content,
         checker: &mut Consultation<'_>,
     ) -> Result<Pass, ToolFailure> {
-        let (run, output) =
-            trial.start(input, |given| self.runner().capture(trial.program, given))?;
+        let (run, output) = self.capture(&Trial { input, ..*trial })?;
         trial.unless_failed(run, || self.check(checker, [input, trial.answer, &output]))
     }
 

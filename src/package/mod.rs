@@ -1,18 +1,34 @@
-//! Other judges' problem packages.
+//! Other judges' problem packages: used in place, imported and exported.
+
+mod archive;
+mod kattis;
+mod source;
+mod time_limit;
+mod validation_data;
 
 use std::path::Path;
 
+use source::{Format, Source};
+pub use time_limit::infer_time_limit;
+pub use validation_data::check_validation_data;
+
+use crate::diagnostic::{Diagnostic, shown_path};
 use crate::error::Result;
-use crate::judging::Engine;
 use crate::problem::Problem;
 use crate::workspace::Workspace;
 
 /// The problem at `path`, if that is a package.
-pub fn read(_workspace: &Workspace, _path: &Path) -> Result<Option<Problem>> {
-    Ok(None)
-}
-
-/// Gives a package that states no time limit the one that its submissions imply.
-pub fn infer_time_limit(_engine: &Engine, _problem: &mut Problem) -> Result<()> {
-    Ok(())
+pub fn read(workspace: &Workspace, path: &Path) -> Result<Option<Problem>> {
+    if path.join("problem.toml").symlink_metadata().is_ok() {
+        return Ok(None);
+    }
+    match Source::open(path)? {
+        None => Ok(None),
+        Some(source) if source.format == Format::Kattis => {
+            kattis::read(workspace, source).map(Some)
+        }
+        Some(_) => Err(Diagnostic::new(format!("{} is a Polygon package", shown_path(path)))
+            .help("turn it into a problem with `judge import`".to_owned())
+            .into()),
+    }
 }

@@ -44,6 +44,23 @@ pub struct CaseOptions {
     pub checker_arguments: Vec<String>,
     /// For each of the problem's validators, in order.
     pub validator_arguments: Vec<Vec<String>>,
+    pub credit: CreditRule,
+}
+
+/// What a score that a checker gives for a case means.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+pub enum CreditRule {
+    /// Less than full credit is a wrong answer.
+    #[default]
+    FullOrWrong,
+    /// It means nothing, as for a package's samples.
+    Ignored,
+    /// The case can only pass or fail, so a checker that gives one is broken.
+    Forbidden,
+    /// The case is accepted with any score up to its worth.
+    Bounded,
+    /// The case is accepted with any score, and the checker must give one.
+    Unbounded,
 }
 
 impl Case {
@@ -60,6 +77,7 @@ impl Case {
             comparison: None,
             checker_arguments: Vec::new(),
             validator_arguments: Vec::new(),
+            credit: CreditRule::FullOrWrong,
         };
         self.options.as_deref().unwrap_or(&NONE)
     }

@@ -20,6 +20,14 @@ pub struct Group {
     /// The group scores 0 unless every case of these is accepted.
     pub requires: Vec<String>,
     pub bounds: Bounds,
+    pub validator_arguments: Vec<String>,
+}
+
+impl Group {
+    pub fn new(name: String, points: f64, scoring: Scoring, requires: Vec<String>) -> Self {
+        let (bounds, validator_arguments) = Default::default();
+        Self { name, points, scoring, requires, bounds, validator_arguments }
+    }
 }
 
 /// How the credit of a group's cases becomes its score.
@@ -63,6 +71,7 @@ impl Loader<'_> {
                 scoring: group.scoring,
                 requires: group.requires.iter().map(|name| name.to_string()).collect(),
                 bounds: self.bounds(&group.set, format),
+                validator_arguments: self.validator_arguments(&group.validator_arguments),
             });
             for required in &group.requires {
                 self.check_group_name(required, known);

@@ -25,8 +25,13 @@ impl Problem {
     /// A problem in `folder` with no cases and every default. `root` is the workspace.
     pub fn empty(id: String, folder: &Path, root: &Path, limits: LimitTable) -> Self {
         let problems = folder.parent().filter(|parent| parent.ends_with("problems"));
+        // A problem outside a workspace may carry its jury programs with it.
+        let carried =
+            || Some(folder.join("submissions")).filter(|own| own.join("accepted").is_dir());
         Self {
-            jury_folder: problems.map(|problems| problems.with_file_name("submissions").join(&id)),
+            jury_folder: problems
+                .map(|all| all.with_file_name("submissions").join(&id))
+                .or_else(carried),
             id,
             title: None,
             origin: Origin::PlainFolder,
@@ -42,6 +47,8 @@ impl Problem {
             generate: Vec::new(),
             groups: Vec::new(),
             expectations: Vec::new(),
+            jury: None,
+            margins: None,
             findings: Vec::new(),
         }
     }
@@ -64,12 +71,19 @@ impl Problem {
         self.title = spec.title;
         self.limits = LimitTable::read(spec.limits, languages, &mut file).over(self.limits);
 
-        let secret = vec![self.cases_folder.clone(), path.to_owned(), path.with_extension("lock")];
+        // Programs are known by their real paths, and so must be what they may not see.
+        let real = |path: &Path| files::locate(path).unwrap_or_else(|_| path.to_owned());
+        let secret = [&self.cases_folder, path, &path.with_extension("lock")];
+        let secret = (secret.into_iter())
+            .flat_map(|path| [path.to_owned(), real(path)].into_iter().chain(path.canonicalize()))
+            .collect();
+        let folders = vec![self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone())];
         let mut loader = Loader {
             file,
             folder: &self.folder,
-            library: Arc::new(Library { folders: vec![self.folder.clone()], secret }),
+            library: Arc::new(Library { folders, secret }),
             has_format: spec.input.format.is_some(),
+            has_validator: spec.input.validator.is_some(),
         };
         loader.include(&spec.include);
         self.reference = spec.reference.and_then(|written| loader.reference(&written));
@@ -112,6 +126,7 @@ pub(super) struct Loader<'a> {
     pub file: TomlFile,
     /// Whether a format is written, even a faulty one.
     pub has_format: bool,
+    has_validator: bool,
     folder: &'a Path,
     library: Arc<Library>,
 }
@@ -168,16 +183,30 @@ impl Loader<'_> {
         files::locate(&path).map_err(note).ok()
     }
 
-    fn tool(&mut self, written: Option<&At<String>>, protocol: Option<&Protocol>) -> Option<Tool> {
+    pub fn validator_arguments(&mut self, written: &Option<At<Vec<String>>>) -> Vec<String> {
+        if !self.has_validator {
+            self.refuse_unless_default(written, "there is no `validator` to give them to");
+        }
+        written.as_deref().cloned().unwrap_or_default()
+    }
+
+    fn tool(
+        &mut self,
+        written: Option<&At<String>>,
+        protocol: Option<&Protocol>,
+        arguments: Vec<String>,
+    ) -> Option<Tool> {
         let program = self.own_program(written?, written?.span())?;
-        Some(Tool { program, protocol: protocol.copied().unwrap_or_default() })
+        Some(Tool { program, protocol: protocol.copied().unwrap_or_default(), arguments })
     }
 
     fn input(&mut self, written: &WrittenInput) -> InputRules {
         if written.validator.is_none() {
             self.refuse_unless_default(&written.protocol, "there is no `validator` to speak it");
         }
-        let validator = self.tool(written.validator.as_ref(), written.protocol.as_deref());
+        let arguments = self.validator_arguments(&written.arguments);
+        let validator =
+            self.tool(written.validator.as_ref(), written.protocol.as_deref(), arguments);
         let format = written.format.as_ref().and_then(|text| {
             let note = |mistakes: Vec<crate::input_format::FormatError>| {
                 for mistake in mistakes {
@@ -199,6 +228,7 @@ impl Loader<'_> {
         }
         self.refuse_idle_keys(written);
         let protocol = written.protocol.as_deref();
+        let arguments = written.arguments.as_deref().cloned().unwrap_or_default();
         OutputRules {
             comparison: Comparison {
                 mode: written.compare.as_deref().copied().unwrap_or_default(),
@@ -207,8 +237,8 @@ impl Loader<'_> {
                 relative_tolerance: written.relative_tolerance.as_deref().copied(),
                 ..Comparison::default()
             },
-            checker: self.tool(written.checker.as_ref(), protocol),
-            interactor: self.tool(written.interactor.as_ref(), protocol),
+            checker: self.tool(written.checker.as_ref(), protocol, arguments.clone()),
+            interactor: self.tool(written.interactor.as_ref(), protocol, arguments),
             passes: written.passes.as_deref().copied().filter(|&passes| passes > 1),
         }
     }
@@ -219,6 +249,8 @@ impl Loader<'_> {
         if written.checker.is_none() && written.interactor.is_none() {
             let reason = "there is no `checker` or `interactor` to speak it";
             self.refuse_unless_default(&written.protocol, reason);
+            let reason = "there is no `checker` or `interactor` to give them to";
+            self.refuse_unless_default(&written.arguments, reason);
         } else {
             let reason = "the checker or interactor decides what is right";
             self.refuse_unless_default::<Mode>(&written.compare, reason);

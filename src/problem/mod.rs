@@ -7,6 +7,7 @@ mod group;
 mod jury;
 mod limit_table;
 mod load;
+mod package;
 mod program_spec;
 pub mod spec;
 
@@ -17,13 +18,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use case::{
-    Case, CaseOptions, Data, LARGEST_CASE_FILE, MOST_CASES, case_order, check_case_name,
+    Case, CaseOptions, CreditRule, Data, LARGEST_CASE_FILE, MOST_CASES, case_order, check_case_name,
 };
 pub use generate::{GenerateRule, Generator};
 pub use group::{Group, Scoring};
 pub use jury::{Expectation, JURY_FOLDERS, JuryFolder, Promise};
 pub use limit_table::{LimitTable, ToolKind, WrittenLimitTable};
-pub use program_spec::{Code, Library, ProgramSpec, Role};
+pub use package::{Demand, Inference, Juror, Margins, Package, Unpacked, ValidationCase};
+pub use program_spec::{Bundle, Code, Library, Preparation, ProgramSpec, Role, with_constants};
 
 use crate::compare::Comparison;
 use crate::diagnostic::{SourceFile, relative_path};
@@ -54,6 +56,10 @@ pub struct Problem {
     pub generate: Vec<GenerateRule>,
     pub groups: Vec<Group>,
     pub expectations: Vec<Expectation>,
+    /// A package's own list of jury programs, which stands in for folders and `expectations`.
+    pub jury: Option<Vec<Juror>>,
+    /// A package's own idea of a safe distance from the time limit.
+    pub margins: Option<Margins>,
     /// What was noticed while loading.
     pub findings: Vec<Finding>,
 }
@@ -63,6 +69,7 @@ pub struct Problem {
 pub enum Origin {
     Spec(Arc<SourceFile>),
     PlainFolder,
+    Package(Box<Package>),
 }
 
 #[derive(Debug, Default)]
@@ -96,6 +103,8 @@ impl OutputRules {
 pub struct Tool {
     pub program: ProgramSpec,
     pub protocol: Protocol,
+    /// Given after those that the protocol lays down.
+    pub arguments: Vec<String>,
 }
 
 /// How the judge calls a checker, an interactor or a validator, and reads its reply.
@@ -113,13 +122,28 @@ impl Problem {
     pub fn spec(&self) -> Option<&SourceFile> {
         match &self.origin {
             Origin::Spec(source) => Some(source),
-            Origin::PlainFolder => None,
+            Origin::PlainFolder | Origin::Package(_) => None,
+        }
+    }
+
+    pub fn package(&self) -> Option<&Package> {
+        match &self.origin {
+            Origin::Package(package) => Some(package),
+            Origin::Spec(_) | Origin::PlainFolder => None,
+        }
+    }
+
+    /// Where people know a file to be. That is not where it lies if it came out of an archive.
+    pub fn known_as(&self, path: &Path) -> PathBuf {
+        match (self.package(), path.strip_prefix(&self.folder)) {
+            (Some(package), Ok(inner)) => package.location.join(inner).components().collect(),
+            _ => path.to_owned(),
         }
     }
 
     /// A path as reports give it.
     pub fn relative(&self, path: &Path) -> String {
-        relative_path(path, &self.root)
+        relative_path(&self.known_as(path), &self.root)
     }
 
     pub fn finding(&self, code: finding::Code, path: &Path, message: impl Into<String>) -> Finding {
@@ -141,6 +165,14 @@ impl Problem {
         let group = self.group_of(case).filter(|group| group.points > 0.0)?;
         let size = || self.cases.iter().filter(|other| other.group == case.group).count().max(1);
         Some(group.points / if group.scoring == Scoring::Sum { size() as f64 } else { 1.0 })
+    }
+
+    /// What the validator at this index is told about a case, besides its group.
+    pub fn validator_arguments(&self, case: &Case, index: usize) -> Vec<String> {
+        let own = self.input.validators.get(index).map(|validator| &validator.arguments);
+        let of_group = self.group_of(case).map(|group| &group.validator_arguments);
+        let of_case = case.options().validator_arguments.get(index);
+        [own, of_group, of_case].into_iter().flatten().flatten().cloned().collect()
     }
 
     /// The reference, the tools and the generators.
@@ -171,12 +203,26 @@ impl Problem {
 
     /// A program to judge on this problem. Only the problem's own, and the jury's, see its library.
     pub fn solution(&self, path: &Path) -> ProgramSpec {
-        let jury_folder = self.jury_folder.as_deref().filter(|folder| {
-            JURY_FOLDERS.iter().any(|jury| path.starts_with(folder.join(jury.name)))
-        });
-        let library = match jury_folder {
-            Some(_) => self.library.with(path.parent()),
-            None if path.starts_with(&self.folder) => Arc::clone(&self.library),
+        if let Some(package) = self.package() {
+            let mut listed = self.jury.iter().flatten().map(|juror| &juror.program);
+            let juror = listed.find(|program| program.path() == Some(path));
+            return juror.cloned().unwrap_or_else(|| package.submission(path));
+        }
+        let is_below = |folder: &Path| {
+            path.starts_with(folder)
+                || folder.canonicalize().is_ok_and(|real| path.starts_with(real))
+        };
+        let is_jurys =
+            |top: &PathBuf| JURY_FOLDERS.iter().any(|jury| is_below(&top.join(jury.name)));
+        // The folder of a lone spec may hold contestants' programs too.
+        let has_own_folder =
+            self.folder.parent().is_some_and(|parent| parent.ends_with("problems"));
+        let library = match self.own_programs().find(|own| own.path() == Some(path)) {
+            Some(own) => Arc::clone(&own.library),
+            None if self.jury_folder.as_ref().is_some_and(is_jurys) => {
+                self.library.with(path.parent())
+            }
+            None if has_own_folder && is_below(&self.folder) => Arc::clone(&self.library),
             None => Arc::default(),
         };
         ProgramSpec::new(Code::Path(path.to_owned()), Role::Submission, library)

@@ -1,9 +1,12 @@
 //! Says which program is meant, and what it may see and do.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::diagnostic::relative_path;
+use crate::language::Language;
+use crate::units::ByteSize;
 
 #[derive(Debug, Clone)]
 pub struct ProgramSpec {
@@ -14,6 +17,32 @@ pub struct ProgramSpec {
     pub language: Option<String>,
     /// The main file or class of a folder.
     pub entry: Option<String>,
+    /// Where people know it to be, if that is not where it lies.
+    pub known_as: Option<PathBuf>,
+    pub preparation: Option<Arc<Preparation>>,
+}
+
+/// What a package asks of a program's files, and does to them, before a build.
+#[derive(Debug, Clone, Default)]
+pub struct Preparation {
+    /// The text for each `{{name}}` in included files.
+    pub constants: BTreeMap<String, String>,
+    /// Whether constants are filled into the program's own files too.
+    pub fills_own_files: bool,
+    /// A folder of files to add, by language id or under `default`.
+    pub included: BTreeMap<String, PathBuf>,
+    /// The ids of the only languages allowed.
+    pub languages: Option<Vec<String>>,
+    pub most_code: Option<ByteSize>,
+}
+
+/// A program and all that it includes, as files that build without a library.
+pub struct Bundle {
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    pub main: PathBuf,
+    /// What the compiler is given.
+    pub compiled: Vec<PathBuf>,
+    pub language: Arc<Language>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,7 +73,7 @@ pub struct Library {
 
 impl ProgramSpec {
     pub fn new(code: Code, role: Role, library: Arc<Library>) -> Self {
-        Self { code, role, library, language: None, entry: None }
+        Self { code, role, library, language: None, entry: None, known_as: None, preparation: None }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -58,7 +87,7 @@ impl ProgramSpec {
     pub fn name(&self, root: &Path) -> String {
         match &self.code {
             Code::Builtin(name) => format!("builtin:{name}"),
-            Code::Path(path) => relative_path(path, root),
+            Code::Path(path) => relative_path(self.known_as.as_ref().unwrap_or(path), root),
             Code::Text(_) => "(text)".to_owned(),
         }
     }
@@ -74,5 +103,33 @@ impl Library {
             }
         }
         Arc::new(library)
+    }
+}
+
+/// Replaces each `{{name}}` that names a constant, and leaves all else as it is.
+pub fn with_constants(mut text: &[u8], constants: &BTreeMap<String, String>) -> Vec<u8> {
+    const LONGEST_NAME: usize = 256;
+    let mut filled = Vec::with_capacity(text.len());
+    while let Some(start) = memchr::memmem::find(text, b"{{") {
+        let rest = &text[start + 2..];
+        let end = memchr::memmem::find(&rest[..rest.len().min(LONGEST_NAME)], b"}}");
+        let known = end.and_then(|end| constants.get_key_value(str::from_utf8(&rest[..end]).ok()?));
+        filled.extend(&text[..start]);
+        filled.extend(known.map_or("{", |(_, value)| value).as_bytes());
+        text = &text[start + known.map_or(1, |(name, _)| name.len() + 4)..];
+    }
+    filled.extend(text);
+    filled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_known_constants_are_replaced_and_only_once() {
+        let constants = [("n".into(), "5".into()), ("n.tex".into(), "{{n}}".into())].into();
+        let filled = with_constants(b"{{{n}}} {{n.tex}} {{m}} {{1,2}} {{n", &constants);
+        assert_eq!(filled, b"{5} {{n}} {{m}} {{1,2}} {{n");
     }
 }

@@ -48,6 +48,8 @@ pub struct WrittenInput {
     pub format: Option<At<String>>,
     /// A program that checks what the format cannot say.
     pub validator: Option<At<String>>,
+    /// Arguments for the validator.
+    pub arguments: Option<At<Vec<String>>>,
     /// How the validator replies.
     pub protocol: Option<At<Protocol>>,
     /// Pass inputs on byte for byte, CRLF and byte-order mark included.
@@ -70,6 +72,8 @@ pub struct WrittenOutput {
     pub checker: Option<At<String>>,
     /// A program that talks with the solution.
     pub interactor: Option<At<String>>,
+    /// More arguments for the checker and the interactor, after those of the protocol.
+    pub arguments: Option<At<Vec<String>>>,
     /// How the checker and the interactor are called, and how they reply.
     pub protocol: Option<At<Protocol>>,
     /// The most times that one case may run the solution, under the `kattis` protocol.
@@ -115,6 +119,8 @@ pub struct WrittenGroup {
     pub requires: Vec<At<String>>,
     /// Tighter bounds that the group's inputs must meet.
     pub set: WrittenBounds,
+    /// More arguments for the validator, for the group's inputs.
+    pub validator_arguments: Option<At<Vec<String>>>,
 }
 
 /// What some jury programs must get.

@@ -11,12 +11,14 @@ use crate::diagnostic::{Diagnostic, shown_path};
 use crate::error::Error;
 use crate::files::{self, ELF, is_executable, is_litter};
 use crate::language::{BINARY, Language, Languages, declared_language};
-use crate::problem::{Code, ProgramSpec, Role};
-use crate::text::clean_bytes;
+use crate::problem::{Code, Preparation, ProgramSpec, Role, with_constants};
+use crate::text::{clean_bytes, printable};
 use crate::units::ByteSize;
 
 pub const LARGEST_PROGRAM: ByteSize = ByteSize::from_mib(256);
 const MOST_FILES: usize = 2000;
+/// The language of a folder that builds and runs itself.
+const SCRIPTS: &str = "scripts";
 
 /// Files by their absolute paths, or by their names in a build.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
@@ -49,7 +51,10 @@ impl OwnFiles {
             Code::Text(text) => ([("/main".into(), text.clone().into_bytes())].into(), None),
             Code::Builtin(name) => return Err(Error::Judge(format!("{name} has no files")).into()),
         };
-        let stated = spec.language.as_ref().map(|id| languages.find(id));
+        let has = |name| folder.as_ref().is_some_and(|own| files.contains_key(&own.join(name)));
+        let has_scripts = spec.role == Role::Own && (has("build") || has("run"));
+        let stated = spec.language.as_deref().or(has_scripts.then_some(SCRIPTS));
+        let stated = stated.map(|id| languages.find(id));
         let stated = stated.transpose().map_err(BuildFailure::Unrecognised)?;
         let main = match &folder {
             Some(folder) => main_file(folder, &files, stated.map(|at| &**at), spec, languages)?,
@@ -60,6 +65,46 @@ impl OwnFiles {
             None => detect(&main, &files[&main], languages).map_err(BuildFailure::Unrecognised)?,
         };
         Ok(Self { language: Arc::clone(language), files, main, folder })
+    }
+
+    pub fn prepare(&mut self, preparation: &Preparation) -> Result<(), BuildFailure> {
+        self.admit(preparation).map_err(BuildFailure::Rejected)?;
+        let fill = |bytes: &[u8]| with_constants(bytes, &preparation.constants);
+        if preparation.fills_own_files {
+            self.files.values_mut().for_each(|bytes| *bytes = fill(bytes));
+        }
+        let ids = [Some(&*self.language.id), self.language.base.as_deref(), Some("default")];
+        let Some(source) = ids.into_iter().find_map(|id| preparation.included.get(id?)) else {
+            return Ok(());
+        };
+        let home = self.folder.clone().or(self.main.parent().map(Into::into)).unwrap_or_default();
+        let spec = ProgramSpec::new(Code::Path(source.clone()), Role::Own, Arc::default());
+        for (path, bytes) in read_folder(source, &spec)? {
+            let name = path.strip_prefix(source).unwrap_or(&path);
+            let is_start =
+                |stem: &str| name.with_extension("").as_os_str().eq_ignore_ascii_case(stem);
+            if self.language.owns(name) && ["main", "__main__"].into_iter().any(is_start) {
+                self.main = home.join(name);
+            }
+            self.files.insert(home.join(name), fill(&bytes));
+        }
+        self.folder = Some(home);
+        Ok(())
+    }
+
+    /// Says why the package refuses this program, if it does.
+    fn admit(&self, preparation: &Preparation) -> Result<(), String> {
+        let is_its =
+            |id: &String| *id == self.language.id || self.language.base.as_ref() == Some(id);
+        if let Some(allowed) = preparation.languages.as_ref().filter(|all| !all.iter().any(is_its))
+        {
+            return Err(format!("this problem allows only {}", printable(allowed.join(", "))));
+        }
+        let size = ByteSize::from_bytes(self.files.values().map(|file| file.len() as u64).sum());
+        match preparation.most_code.filter(|&most| size > most && self.language.id != BINARY) {
+            Some(most) => Err(format!("its source has {size}, and this problem allows {most}")),
+            None => Ok(()),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::diagnostic::shown_path;
 use crate::digest::{Digest, Key};
 use crate::files::{self, ELF, is_executable};
 use crate::language::{BINARY, Language, Languages, jvm};
-use crate::problem::{Code, ProgramSpec};
+use crate::problem::{Bundle, Code, ProgramSpec};
 use crate::text::clean_bytes;
 
 /// Where things are among the files of a build.
@@ -45,9 +45,29 @@ pub fn digest_of_sources(spec: &ProgramSpec, languages: &Languages) -> Option<Di
     Some(sources.files.values().fold(Key::new("sources"), Key::bytes).finish())
 }
 
+impl ProgramSpec {
+    /// The program's files for another place. What it includes is put beside its main file too.
+    pub fn bundle(&self, languages: &Languages) -> Result<Bundle, BuildFailure> {
+        let Sources { mut files, layout, .. } = Sources::gather(self, languages)?;
+        let Layout { language, main, compiled, include, .. } = layout;
+        if let [home, others @ ..] = &include[..] {
+            for (name, bytes) in files.clone() {
+                let inner = others.iter().filter_map(|folder| name.strip_prefix(folder).ok());
+                if let Some(inner) = inner.min_by_key(|inner| inner.components().count())
+                    && (!name.starts_with(home) || home == Path::new(""))
+                {
+                    files.entry(home.join(inner)).or_insert(bytes);
+                }
+            }
+        }
+        Ok(Bundle { files, main, compiled, language })
+    }
+}
+
 impl Sources {
     pub fn gather(spec: &ProgramSpec, languages: &Languages) -> Result<Self, BuildFailure> {
         let mut own = OwnFiles::read(spec, languages)?;
+        spec.preparation.iter().try_for_each(|preparation| own.prepare(preparation))?;
         for (path, bytes) in &mut own.files {
             if *path == own.main || is_code(path, &own.language) {
                 *bytes = as_compilers_expect(std::mem::take(bytes), &own.language);

@@ -1,0 +1,304 @@
+//! A package's example submissions, and what their folders and submissions.yaml demand of them.
+
+use std::io::Read;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::metadata::Metadata;
+use super::validators::programs_in;
+use super::yaml::Table;
+use super::{Reader, has_scripts, language_id};
+use crate::error::Result;
+use crate::files;
+use crate::finding::Code;
+use crate::language::Languages;
+use crate::package::source::{entries, name_of};
+use crate::problem::{Demand, Juror, LARGEST_CASE_FILE, Preparation, ProgramSpec, Role};
+use crate::text::printable;
+use crate::verdict::Verdict;
+
+/// What one key of submissions.yaml says, or one folder's name.
+struct Rule {
+    programs: GlobMatcher,
+    language: Option<String>,
+    entry: Option<String>,
+    is_model: bool,
+    demands: Vec<Demand>,
+}
+
+/// The verdicts of ours that one of the format's four stands for. It has none for too much output.
+fn verdicts(code: &str) -> Option<&'static [Verdict]> {
+    Some(match code {
+        "AC" => &[Verdict::Accepted],
+        "WA" => &[Verdict::WrongAnswer, Verdict::OutputLimitExceeded],
+        "TLE" => &[Verdict::TimeLimitExceeded],
+        "RTE" => {
+            &[Verdict::RunTimeError, Verdict::MemoryLimitExceeded, Verdict::OutputLimitExceeded]
+        }
+        _ => return None,
+    })
+}
+
+/// What a folder's name demands, if the format knows it.
+fn usual_demand(folder: &str, is_legacy: bool) -> Option<Demand> {
+    let (permitted, required) = match (folder, is_legacy) {
+        ("accepted", _) => ("AC", ""),
+        ("partially_accepted", _) => ("", ""),
+        ("wrong_answer", _) => ("AC WA", "WA"),
+        ("time_limit_exceeded", true) => ("AC WA TLE", "TLE"),
+        ("time_limit_exceeded", false) => ("AC TLE", "TLE"),
+        ("run_time_error", true) => ("", "RTE"),
+        ("run_time_error", false) => ("AC RTE", "RTE"),
+        ("rejected", _) => ("", "WA TLE RTE"),
+        ("brute_force", _) => ("AC TLE RTE", "TLE RTE"),
+        _ => return None,
+    };
+    let listed =
+        |codes: &str| codes.split(' ').filter_map(verdicts).flatten().copied().collect::<Vec<_>>();
+    let permitted = (!permitted.is_empty()).then(|| listed(permitted));
+    Some(Demand {
+        source: format!("{folder}/"),
+        sets_time_limit: if is_legacy { folder == "accepted" } else { bars_timeouts(&permitted) },
+        is_partial: folder == "partially_accepted",
+        permitted,
+        required: listed(required),
+        ..Demand::default()
+    })
+}
+
+fn bars_timeouts(permitted: &Option<Vec<Verdict>>) -> bool {
+    permitted.as_ref().is_some_and(|all| !all.contains(&Verdict::TimeLimitExceeded))
+}
+
+impl Reader {
+    /// What every submission goes through before it is built.
+    pub(super) fn preparation(&self, metadata: &Metadata) -> Result<Preparation> {
+        let folders = entries(&self.path("include"))?.into_iter().filter(|path| path.is_dir());
+        Ok(Preparation {
+            constants: metadata.constants.clone(),
+            fills_own_files: false,
+            // Backward, so that `python3` wins over `python3numpy`.
+            included: folders
+                .rev()
+                .map(|path| (language_id(&name_of(&path)).to_owned(), path))
+                .collect(),
+            languages: metadata.languages.clone(),
+            most_code: metadata.most_code,
+        })
+    }
+
+    pub(super) fn read_submissions(
+        &mut self,
+        metadata: &Metadata,
+        preparation: &Preparation,
+        knows_scores: bool,
+        languages: &Languages,
+    ) -> Result<()> {
+        let top = self.path("submissions");
+        let mut file = Table::read(&top.join("submissions.yaml"), &Default::default())?;
+        let patterns = file.keys();
+        let rules = patterns.iter().map(|pattern| self.rule(&mut file, pattern, metadata));
+        let rules = rules.collect::<Result<Vec<_>>>()?;
+        let (mut jury, mut models, mut is_used) =
+            (Vec::new(), Vec::new(), vec![false; rules.len()]);
+        for (folder, path) in self.submission_paths(&top)? {
+            let usual =
+                usual_demand(&folder, metadata.is_legacy).filter(|_| !patterns.contains(&folder));
+            let mut juror = Juror {
+                program: self.submission(&path, preparation),
+                demands: Vec::from_iter(usual),
+            };
+            let inner = path.strip_prefix(&top).unwrap_or(&path);
+            for (rule, is_used) in rules.iter().zip(&mut is_used) {
+                if inner.ancestors().any(|at| rule.programs.is_match(at)) {
+                    *is_used = true;
+                    rule.apply_to(&mut juror);
+                    models.extend(rule.is_model.then(|| path.clone()));
+                }
+            }
+            for demand in juror.demands.iter_mut().filter(|_| !knows_scores) {
+                (demand.score, demand.is_partial) = (None, false);
+            }
+            if juror.demands.is_empty() {
+                let message =
+                    format!("the format gives {folder}/ no meaning, so this is not judged");
+                self.note(Code::SubmissionUnmatched, &path, message);
+            } else {
+                jury.push(juror);
+            }
+        }
+        for (pattern, _) in patterns.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
+            let message = format!("`{}` matches no submission", printable(pattern));
+            self.note(Code::SubmissionUnmatched, &file.file, message);
+        }
+        self.problem.reference = reference(&jury, &models, &top.join("accepted"), languages);
+        self.problem.jury = Some(jury);
+        Ok(())
+    }
+
+    /// Each submission, after the name of its folder.
+    fn submission_paths(&mut self, top: &Path) -> Result<Vec<(String, PathBuf)>> {
+        let mut found = Vec::new();
+        for folder in programs_in(top)? {
+            if !folder.is_dir() {
+                self.note(
+                    Code::SubmissionUnmatched,
+                    &folder,
+                    "this is in no folder, so it is not judged",
+                );
+            }
+            found.extend(programs_in(&folder)?.into_iter().map(|path| (name_of(&folder), path)));
+        }
+        Ok(found)
+    }
+
+    fn submission(&self, path: &Path, preparation: &Preparation) -> ProgramSpec {
+        // Scripts start processes, which only the problem's own programs may.
+        let role = if has_scripts(path) { Role::Own } else { Role::Submission };
+        let language = is_python2(path).then(|| "python2".to_owned());
+        ProgramSpec { language, ..self.program(path, role, preparation) }
+    }
+
+    fn rule(&mut self, file: &mut Table, pattern: &str, metadata: &Metadata) -> Result<Rule> {
+        let mut table = file.table(pattern)?;
+        let source = format!("`{}` in submissions.yaml", printable(pattern));
+        // A key that is a folder's name changes that folder's own demands.
+        let usual = usual_demand(pattern, metadata.is_legacy);
+        let mut rule = Rule {
+            programs: glob(file, pattern)?,
+            language: table.text("language")?.map(|code| language_id(&code).to_owned()),
+            entry: table.text("entrypoint")?,
+            is_model: table.take("model_solution")?.unwrap_or_default(),
+            demands: vec![demand(
+                &mut table,
+                Demand { source: source.clone(), ..usual.unwrap_or_default() },
+            )?],
+        };
+        table.value("authors");
+        for cases in table.keys().into_iter().filter(|key| table.has_table(key)).collect::<Vec<_>>()
+        {
+            let source = format!("{source}, for `{}`", printable(&cases));
+            let scope = Demand { source, cases: Some(glob(&table, &cases)?), ..Demand::default() };
+            let mut inner = table.table(&cases)?;
+            let demand = demand(&mut inner, scope)?;
+            inner.finish(&[], self);
+            rule.demands.extend(self.for_each_group(demand, &cases, &file.file));
+        }
+        table.finish(&[], self);
+        Ok(rule)
+    }
+
+    /// A demand on some cases, with its score split off for each group that it names.
+    fn for_each_group(&mut self, mut demand: Demand, pattern: &str, file: &Path) -> Vec<Demand> {
+        if !self.problem.cases.iter().any(|case| demand.covers(&case.name)) {
+            self.note(
+                Code::SubmissionUnmatched,
+                file,
+                format!("{} matches no case", demand.source),
+            );
+            return Vec::new();
+        }
+        let Some(score) = demand.score.take_if(|_| pattern != "secret") else {
+            return vec![demand];
+        };
+        let is_named = |name: &str| demand.cases.as_ref().is_some_and(|glob| glob.is_match(name));
+        let named =
+            self.problem.groups.iter().filter(|group| group.points > 0.0 && is_named(&group.name));
+        let of_group = |name: &String| Demand {
+            source: demand.source.clone(),
+            score: Some(score.clone()),
+            group: Some(name.clone()),
+            ..Demand::default()
+        };
+        let mut demands: Vec<_> = named.map(|group| of_group(&group.name)).collect();
+        if demands.is_empty() {
+            let message = format!(
+                "the `score` of {} is not checked: no such group has points",
+                demand.source
+            );
+            self.unsupported(file, message);
+        }
+        demands.push(demand);
+        demands
+    }
+}
+
+impl Rule {
+    fn apply_to(&self, Juror { program, demands }: &mut Juror) {
+        program.language = self.language.clone().or(program.language.take());
+        program.entry = self.entry.clone().or(program.entry.take());
+        demands.extend(self.demands.iter().cloned());
+    }
+}
+
+fn glob(table: &Table, pattern: &str) -> Result<GlobMatcher> {
+    let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
+    Ok(glob.map_err(|error| table.mistake(pattern, error))?.compile_matcher())
+}
+
+/// `demand`, changed by what the table says.
+fn demand(table: &mut Table, mut demand: Demand) -> Result<Demand> {
+    if let Some(permitted) = listed_verdicts(table, "permitted")? {
+        demand.permitted = Some(permitted);
+        demand.sets_time_limit = bars_timeouts(&demand.permitted);
+    }
+    demand.required = listed_verdicts(table, "required")?.unwrap_or(demand.required);
+    demand.score = score(table)?;
+    demand.message = table.text("message")?.filter(|message| !message.is_empty());
+    match table.choice("use_for_time_limit", &["true", "false", "lower", "upper"])? {
+        Some("false") => demand.sets_time_limit = false,
+        Some("lower") => {
+            let mut permitted = demand.permitted.unwrap_or(Verdict::OF_A_FAILED_RUN.into());
+            permitted.retain(|verdict| *verdict != Verdict::TimeLimitExceeded);
+            (demand.permitted, demand.sets_time_limit) = (Some(permitted), true);
+        }
+        Some("upper") => demand.required = vec![Verdict::TimeLimitExceeded],
+        _ => {}
+    }
+    Ok(demand)
+}
+
+fn listed_verdicts(table: &mut Table, key: &str) -> Result<Option<Vec<Verdict>>> {
+    let Some(codes) = table.words(key)? else { return Ok(None) };
+    let known = |code: &String| {
+        verdicts(code)
+            .ok_or_else(|| table.mistake(key, format!("`{code}` is not one of AC, WA, TLE, RTE")))
+    };
+    Ok(Some(codes.iter().map(known).collect::<Result<Vec<_>>>()?.concat()))
+}
+
+fn score(table: &mut Table) -> Result<Option<RangeInclusive<f64>>> {
+    let Some(words) = table.words("score")? else { return Ok(None) };
+    match words.iter().map(|word| word.parse()).collect::<Vec<Result<f64, _>>>()[..] {
+        [Ok(exact)] => Ok(Some(exact..=exact)),
+        [Ok(low), Ok(high)] if low <= high => Ok(Some(low..=high)),
+        _ => Err(table.mistake("score", "expected a number, or two with the lower first")),
+    }
+}
+
+fn is_python2(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let file = files::open_plain(path, LARGEST_CASE_FILE);
+    _ = file.and_then(|(file, _)| file.take(200).read_to_end(&mut head));
+    let head = String::from_utf8_lossy(&head);
+    head.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+}
+
+/// The model solution; else an accepted one, in the language that is likeliest to be installed.
+fn reference(
+    jury: &[Juror],
+    models: &[PathBuf],
+    accepted: &Path,
+    languages: &Languages,
+) -> Option<ProgramSpec> {
+    let rank = |program: &ProgramSpec| {
+        let path = program.path().filter(|path| path.starts_with(accepted))?;
+        let language = crate::program::language_of(program, languages).ok()??;
+        let place = ["cpp", "c", "python"].iter().position(|id| *id == language.id);
+        Some((!models.iter().any(|model| model == path), place.unwrap_or(usize::MAX)))
+    };
+    let ranked = jury.iter().filter_map(|juror| Some((rank(&juror.program)?, &juror.program)));
+    ranked.min_by_key(|(rank, _)| *rank).map(|(_, program)| program.clone())
+}

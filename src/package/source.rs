@@ -1,0 +1,113 @@
+//! Finds a package in a folder or an archive, and tells whose format it has.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::archive;
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, shown_path};
+use crate::error::{Error, Result};
+use crate::files::is_litter;
+use crate::problem::Unpacked;
+use crate::text::printable;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Kattis,
+    Polygon,
+}
+
+pub struct Source {
+    pub format: Format,
+    /// Where its files are.
+    pub folder: PathBuf,
+    /// What the user named.
+    pub location: PathBuf,
+    pub unpacked: Option<Unpacked>,
+}
+
+impl Source {
+    /// `None` if `path` is neither an archive nor a package's folder.
+    pub fn open(path: &Path) -> Result<Option<Self>> {
+        let location = path.to_owned();
+        if !archive::has_its_extension(path) || path.is_dir() {
+            let found = |format| Self { format, folder: path.to_owned(), location, unpacked: None };
+            return Ok(format_of(path).map(found));
+        }
+        let cache = Cache::open()?;
+        let drafts = cache.drafts().and_then(Path::canonicalize);
+        let top = drafts.and_then(tempfile::tempdir_in);
+        let top = top.map_err(|error| Error::unwritable(cache.location(), error))?;
+        archive::unpack(path, top.path())?;
+        let mut folders =
+            std::iter::successors(Some(top.path().to_owned()), |at| only_folder_in(at));
+        let Some((format, folder)) = folders.find_map(|at| Some((format_of(&at)?, at))) else {
+            let message =
+                format!("{} holds no problem.yaml or problem.xml at its top", shown_path(path));
+            let help = "an archive holds one package; unpack one that holds several".to_owned();
+            return Err(Diagnostic::new(message).help(help).into());
+        };
+        let unpacked = Some(Unpacked { folder: top, _cache: cache });
+        Ok(Some(Self { format, folder, location, unpacked }))
+    }
+
+    /// Makes an error speak of the archive, not of the place that it was unpacked to.
+    pub fn in_own_words(&self) -> impl Fn(Error) -> Error + use<> {
+        let (folder, location) = (shown_path(&self.folder), shown_path(&self.location));
+        let is_archive = self.unpacked.is_some();
+        move |error| match error {
+            Error::Invalid(mut mistakes) if is_archive => {
+                for mistake in &mut mistakes {
+                    mistake.message = mistake.message.replace(&folder, &location);
+                }
+                Error::Invalid(mistakes)
+            }
+            other => other,
+        }
+    }
+}
+
+fn format_of(folder: &Path) -> Option<Format> {
+    if folder.join("problem.yaml").symlink_metadata().is_ok() {
+        Some(Format::Kattis)
+    } else if folder.join("problem.xml").is_file() {
+        Some(Format::Polygon)
+    } else {
+        // Every key of the legacy format is optional, and so some packages have no problem.yaml.
+        folder.join("data/secret").is_dir().then_some(Format::Kattis)
+    }
+}
+
+fn only_folder_in(folder: &Path) -> Option<PathBuf> {
+    match &entries(folder).ok()?[..] {
+        [only] if only.is_dir() && !only.is_symlink() => Some(only.clone()),
+        _ => None,
+    }
+}
+
+/// What a folder holds, less litter, in the order of its bytes. A missing folder holds nothing.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).map_err(|error| Error::unreadable(folder, error))? {
+        let entry = entry.map_err(|error| Error::unreadable(folder, error))?;
+        let name = entry.file_name();
+        if !is_litter(&name) && !name.as_encoded_bytes().starts_with(b"-") {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// The last part of a path, printable.
+pub fn name_of(path: &Path) -> String {
+    printable(path.file_name().unwrap_or_default().as_encoded_bytes())
+}
+
+/// The same without its extension.
+pub fn stem_of(path: &Path) -> String {
+    printable(path.file_stem().unwrap_or_default().as_encoded_bytes())
+}
