@@ -148,11 +148,20 @@ pub enum SandboxError {
     #[error("{level} isolation is not available: {cause}. {cure}")]
     Unavailable { level: Isolation, cause: String, cure: String },
     /// The command could not be executed at all.
-    #[error("cannot start {}: {source}", command.display())]
+    #[error("cannot start {}: {source}{}", command.display(), exec_hint(source))]
     Exec { command: PathBuf, source: io::Error },
     /// [`RunRequest::cancelled`] asked for the run to end, and it has.
     #[error("the run was cancelled")]
     Cancelled,
     #[error("cannot {action}: {source}")]
     System { action: String, source: io::Error },
+}
+
+fn exec_hint(error: &io::Error) -> &'static str {
+    match error.raw_os_error() {
+        Some(libc::ENOENT) => "; is the interpreter that it names missing, or outside /usr?",
+        Some(libc::EACCES) => "; is its interpreter outside /usr, or the cache mounted `noexec`?",
+        Some(libc::ENOEXEC) => "; was it built for another kind of machine?",
+        _ => "",
+    }
 }

@@ -6,6 +6,7 @@
 mod calls;
 mod filter;
 mod folders;
+mod footprint;
 mod identity;
 mod mounts;
 mod procfs;

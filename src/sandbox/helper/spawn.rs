@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit};
 
+use super::footprint::Footprint;
 use super::mounts::{self, Root};
 use super::sys::{self, COOKIE, checked};
 use crate::sandbox::failure::{Doing, Failure};
@@ -27,6 +28,7 @@ pub struct Launch<'a> {
     /// The working folder, as the program sees it.
     pub scratch: &'a Path,
     pub root: Option<&'a Root>,
+    pub footprint: &'a Footprint,
     pub ruleset: Option<&'a OwnedFd>,
     pub limits: &'a [(Resource, Rlimit)],
 }
@@ -123,6 +125,7 @@ fn clone(shared: &mut Shared<'_>) -> io::Result<Child> {
     let mut stack = Box::<[u128]>::new_uninit_slice(STACK_SIZE / size_of::<u128>());
     let top: *mut MaybeUninit<u128> = stack.as_mut_ptr_range().end;
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    shared.launch.footprint.shed_if_large();
     let (mut pidfd, cookie, started) = (-1, *COOKIE, Instant::now());
     // SAFETY: this process has one thread, which is suspended until the child has executed or
     // ended, so the child alone uses `shared` and the stack. These flags leave the last two

@@ -1,14 +1,14 @@
 //! Sets up the isolation once, then serves the judge's requests in turn.
 
-use std::fs::File;
-use std::io::Write;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
 use rustix::fs::Mode;
 use rustix::process::{self, DumpableBehavior, Pid, Resource, Rlimit, Signal};
 
+use super::filter;
 use super::folders::Folders;
+use super::footprint::Footprint;
 use super::identity::Identity;
 use super::mounts::{self, Root};
 use super::procfs::Procfs;
@@ -16,7 +16,6 @@ use super::scratch::Scratch;
 use super::spawn::{Launch, SpawnError, spawn};
 use super::usage::MOST_THREADS;
 use super::watch::{Surroundings, watch};
-use super::{filter, sys};
 use crate::limits::Limits;
 use crate::sandbox::failure::{Doing, Failure};
 use crate::sandbox::protocol::{Channel, Job, Reply, Request, Stage};
@@ -39,8 +38,7 @@ pub struct Supervisor<'a> {
     processes: Processes,
     files: Files,
     procfs: Procfs,
-    /// Resets this process's peak memory when written to.
-    peak_reset: Option<File>,
+    footprint: Footprint,
     listener: Option<OwnedFd>,
     /// The scratch folder, and the Landlock ruleset that goes with it.
     stage: Option<(Scratch, Option<OwnedFd>)>,
@@ -89,7 +87,7 @@ impl<'a> Supervisor<'a> {
             Files::Mounted(root) if let Some(proc) = root.own_proc() => Procfs::open(proc)?,
             _ => Procfs::of_machine()?,
         };
-        let peak_reset = File::options().write(true).open("/proc/self/clear_refs").ok();
+        let footprint = Footprint::new();
         match files {
             Files::Mounted(_) => process::set_parent_process_death_signal(Some(Signal::KILL)),
             Files::Real(_) => process::set_child_subreaper(Some(Pid::INIT)),
@@ -100,7 +98,7 @@ impl<'a> Supervisor<'a> {
         rustix::thread::disable_transparent_huge_pages(true).ok();
         let cores = rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count());
         let (processes, listener, stage) = (Processes::Denied, None, None);
-        Ok(Self { channel, level, processes, files, procfs, peak_reset, listener, stage, cores })
+        Ok(Self { channel, level, processes, files, procfs, footprint, listener, stage, cores })
     }
 
     fn reply(&self, reply: &Reply) -> Result<(), Failure> {
@@ -116,11 +114,7 @@ impl<'a> Supervisor<'a> {
         if self.level != Isolation::None {
             self.listener = filter::install(self.level, processes)?;
         }
-        sys::shed_pages(&self.procfs.read("self/smaps").unwrap_or_default());
-        if let Some(mut reset) = self.peak_reset.take() {
-            // Without it, tiny programs only report a little more than they used.
-            reset.write_all(b"5").ok();
-        }
+        self.footprint.divide(&self.procfs.read("self/smaps").unwrap_or_default());
         self.reply(&Reply::Done)
     }
 
@@ -152,6 +146,7 @@ impl<'a> Supervisor<'a> {
             streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
             scratch: if root.is_some() { Path::new(SCRATCH_FOLDER) } else { &scratch.path },
             root,
+            footprint: &self.footprint,
             ruleset: ruleset.as_ref(),
             limits: &self.resource_limits(job.limits, scratch),
         };

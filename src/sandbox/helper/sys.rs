@@ -135,27 +135,12 @@ pub fn cpu_time(pid: i32) -> Option<Duration> {
     read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-/// Unmaps the pages of this process's code and constants that are in memory; they come back as
-/// they are used. The kernel counts a spawner's peak as the least that its child can report.
-pub fn shed_pages(smaps: &str) {
-    let mut range = None;
-    for line in smaps.lines() {
-        let mut words = line.split_ascii_whitespace();
-        match (words.next(), words.next()) {
-            (Some(span), Some(access)) if !span.ends_with(':') => {
-                let address = |text| usize::from_str_radix(text, 16).ok();
-                let from_file = access.starts_with("r-") && line.contains('/');
-                let ends = span.split_once('-').filter(|_| from_file);
-                range = ends.and_then(|(start, end)| address(start).zip(address(end)));
-            }
-            (Some("Anonymous:"), Some(size)) if size != "0" => range = None,
-            (Some("Swap:"), Some("0")) => {
-                if let Some((start, end)) = range {
-                    // SAFETY: the mapping is read-only and no page of it differs from its file.
-                    unsafe { libc::madvise(start as *mut _, end - start, libc::MADV_DONTNEED) };
-                }
-            }
-            _ => {}
-        }
-    }
+pub fn own_peak_memory() -> ByteSize {
+    // SAFETY: all zeros is a valid `rusage`, and the call only fills it in.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        usage
+    };
+    ByteSize::from_kib(usage.ru_maxrss as u64)
 }
