@@ -1,1 +1,80 @@
-//! doctor
+//! Finds out what works on this machine: the levels of isolation, and each language.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::judging::{Engine, Event};
+use crate::language::Language;
+use crate::program::{BuildFailure, Runner, sandbox_failure};
+use crate::sandbox::{Isolation, Sandbox, SandboxError, SandboxOptions};
+
+pub struct LevelHealth {
+    pub level: Isolation,
+    /// Why it is not available, and what would make it so.
+    pub obstacle: Option<String>,
+}
+
+pub struct LanguageHealth {
+    pub language: Arc<Language>,
+    pub state: State,
+}
+
+pub enum State {
+    /// It built and ran its self-test, with this compiler or interpreter.
+    Works(String),
+    /// It has this compiler or interpreter, but no self-test.
+    Untested(String),
+    Missing(String),
+    Broken(String),
+}
+
+/// Tries each level, strongest first. `helper` is the `judge` binary.
+pub fn levels(helper: &Path) -> Result<Vec<LevelHealth>> {
+    let examine = |level| {
+        let options =
+            SandboxOptions { helper: helper.to_owned(), isolation: Some(level), hidden: vec![] };
+        let obstacle = match Sandbox::open(options) {
+            Ok(_) => None,
+            Err(SandboxError::Unavailable { cause, cure, .. }) => Some(format!("{cause}\n{cure}")),
+            Err(other) => return Err(sandbox_failure(other)),
+        };
+        Ok(LevelHealth { level, obstacle })
+    };
+    [Isolation::Namespaces, Isolation::Landlock].into_iter().map(examine).collect()
+}
+
+/// Tries each language that has a toolchain to try.
+pub fn languages(engine: &Engine) -> Result<Vec<LanguageHealth>> {
+    let needs_tools = |language: &&Arc<Language>| {
+        tool_of(&language.compile, &language.run).is_some() || language.self_test.is_some()
+    };
+    let languages: Vec<_> = engine.runner.languages.iter().filter(needs_tools).collect();
+    let examine = |&language: &&Arc<Language>| {
+        engine.announce(Event::Doing(crate::text::printable(&language.name)));
+        Ok(LanguageHealth {
+            language: Arc::clone(language),
+            state: state(&engine.runner, language)?,
+        })
+    };
+    engine.map(&languages, examine)?.into_iter().collect()
+}
+
+fn state(runner: &Runner, language: &Language) -> Result<State> {
+    let tool = match runner.toolchain(language) {
+        Ok(found) => tool_of(&found.compile, &found.run).cloned().unwrap_or_default(),
+        Err(missing) => return Ok(State::Missing(missing.to_string())),
+    };
+    if language.self_test.as_ref().is_none_or(String::is_empty) {
+        return Ok(State::Untested(tool));
+    }
+    match runner.self_test(language) {
+        Ok(()) => Ok(State::Works(tool)),
+        Err(BuildFailure::Judge(error)) => Err(error),
+        Err(failure) => Ok(State::Broken(failure.to_string())),
+    }
+}
+
+fn tool_of<'a>(compile: &'a [String], run: &'a [String]) -> Option<&'a String> {
+    compile.first().into_iter().chain(run.first()).find(|word| !word.contains('{'))
+}

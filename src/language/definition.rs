@@ -23,6 +23,8 @@ pub struct Definition {
     pub run: Option<At<Vec<String>>>,
     /// Arguments of `compile` to leave out where the toolchain does not work with them.
     pub optional_flags: Option<Vec<String>>,
+    /// A header that a GCC-like `compile` may precompile, for programs that start by including it.
+    pub precompiled_header: Option<String>,
     /// Environment variables for both commands.
     pub environment: Option<BTreeMap<String, String>>,
     /// The environment variable that lists the folders to include or import from.
@@ -75,6 +77,7 @@ impl Definition {
             compile: self.compile.or(weaker.compile),
             run: self.run.or(weaker.run),
             optional_flags: self.optional_flags.or(weaker.optional_flags),
+            precompiled_header: self.precompiled_header.or(weaker.precompiled_header),
             environment: self.environment.or(weaker.environment),
             include_variable: self.include_variable.or(weaker.include_variable),
             install: self.install.or(weaker.install),

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use definition::Definition;
 use definition::Locate;
 pub use template::Values;
-pub use toolchain::{Memo, Toolchain};
+pub use toolchain::Toolchain;
 
 use crate::diagnostic::Diagnostic;
 use crate::text::{did_you_mean, printable};
@@ -35,6 +35,7 @@ pub struct Language {
     pub compile: Vec<String>,
     pub run: Vec<String>,
     pub optional_flags: Vec<String>,
+    pub precompiled_header: Option<String>,
     pub environment: BTreeMap<String, String>,
     pub include_variable: Option<String>,
     pub install: Option<String>,
@@ -62,6 +63,7 @@ impl Language {
             compile: definition.compile.map(At::into_inner).unwrap_or_default(),
             run: definition.run.map(At::into_inner).unwrap_or_default(),
             optional_flags: definition.optional_flags.unwrap_or_default(),
+            precompiled_header: definition.precompiled_header.filter(|name| !name.is_empty()),
             environment: definition.environment.unwrap_or_default(),
             include_variable: definition.include_variable,
             install: definition.install,

@@ -19,6 +19,8 @@ pub struct Toolchain {
     pub run: Vec<String>,
     /// What must be visible, besides the system's folders.
     pub paths: Vec<PathBuf>,
+    /// What its programs need in order to find each other.
+    pub environment: Vec<(String, String)>,
     /// Changes when the language's definition or one of its programs does.
     pub identity: Digest,
 }
@@ -29,19 +31,34 @@ impl Toolchain {
         let mut paths: Vec<_> = language.paths.iter().map(|path| from_home(path)).collect();
         let mut identity = Key::new("toolchain").value(language);
         let (mut compile, mut run) = (language.compile.clone(), language.run.clone());
-        for word in [compile.first_mut(), run.first_mut()].into_iter().flatten() {
+        let mut programs = Vec::new();
+        for word in [run.first_mut(), compile.first_mut()].into_iter().flatten() {
             if word.contains('{') {
                 continue;
             }
             let program = find_program(word, language, memo, &mut paths)?;
             identity = identity.value(&Stamp::of(&program));
             *word = program.to_string_lossy().into_owned();
+            programs.push(program);
         }
-        paths.retain(|path| !path.starts_with("/usr"));
+        // Languages that need only the system's folders can then share supervisors.
+        paths.retain(|path| !Path::new("/usr/local").starts_with(path));
         paths.sort();
         paths.dedup();
-        Ok(Self { compile, run, paths, identity: identity.finish() })
+        let environment = environment_for(&programs);
+        Ok(Self { compile, run, paths, environment, identity: identity.finish() })
     }
+}
+
+/// Launchers start their neighbours by name: `kotlinc` needs `java`, and `gcc` its assembler.
+fn environment_for(programs: &[PathBuf]) -> Vec<(String, String)> {
+    let folders = programs.iter().filter_map(|program| program.parent()?.to_str());
+    let mut search: Vec<_> = folders.chain(["/usr/local/bin", "/usr/bin", "/bin"]).collect();
+    search.dedup();
+    let conda = (programs.iter().rev().map(|program| installation(program)))
+        .find(|prefix| prefix.join("conda-meta").is_dir())
+        .map(|prefix| ("CONDA_PREFIX".to_owned(), prefix.to_string_lossy().into_owned()));
+    [("PATH".to_owned(), search.join(":"))].into_iter().chain(conda).collect()
 }
 
 fn find_program(
@@ -56,7 +73,10 @@ fn find_program(
     };
     // ccache would need a cache of its own inside the sandbox.
     let mut program = (which::which_all(name).into_iter().flatten())
-        .find(|path| !path.iter().any(|part| part == "ccache"))
+        .find(|path| {
+            !path.parent().is_some_and(|folder| folder.iter().any(|part| part == "ccache"))
+        })
+        .and_then(|path| std::path::absolute(path).ok())
         .ok_or_else(|| missing("is not on PATH"))?;
     if let Some(locate) = language.locate.as_ref().filter(|locate| locate.program == name) {
         let folders = memo(locate_key(&program, locate), &|| ask(&program, locate))

@@ -42,6 +42,11 @@ pub fn never() -> bool {
 }
 
 impl Runner {
+    /// The `judge` binary.
+    pub fn helper(&self) -> &Path {
+        &self.helper
+    }
+
     /// `read_output` reads as much as it likes of what the program prints, while it runs.
     pub fn run<T>(
         &self,
@@ -104,6 +109,7 @@ impl Runner {
                 let inside = self.sandbox.program_folder_inside(folder);
                 let (command, environment) =
                     layout.command(&built.toolchain.run, &inside, &built.main_class, limits.memory);
+                let environment = [&built.toolchain.environment[..], &environment].concat();
                 limits.memory = limits.memory + layout.language.memory_allowance;
                 let data = (layout.data.iter())
                     .map(|(name, file)| (name, folder.join(SOURCE_FOLDER).join(file)))

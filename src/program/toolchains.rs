@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use super::build::Header;
 use super::sources::Sources;
 use super::{BuildFailure, Invocation, Program, Runner};
 use crate::digest::{Digest, Key};
@@ -17,6 +18,7 @@ use crate::text::{printable, printable_lines};
 /// What is known of one language's toolchain.
 #[derive(Default)]
 pub struct Knowledge {
+    pub header: Header,
     found: OnceLock<Result<Arc<Toolchain>, BuildFailure>>,
     builds: OnceLock<Result<Arc<Toolchain>, BuildFailure>>,
     runs: OnceLock<Result<(), BuildFailure>>,
@@ -32,7 +34,7 @@ impl Runner {
         self.toolchains[&language.id].runs.get_or_init(run).clone()
     }
 
-    pub(super) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, BuildFailure> {
+    pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, BuildFailure> {
         let memo = |key, ask: &dyn Fn() -> Option<String>| {
             let still_exist =
                 |folders: &String| folders.lines().all(|line| Path::new(line).exists());

@@ -1,14 +1,20 @@
 //! Compiles a program's sources, once.
 
+mod compile;
+mod precompiled;
+
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::run::{OUTPUT_FOLDER, SOURCE_FOLDER, never, sandbox_failure};
+use compile::Refusal;
+pub use precompiled::Header;
+
+use super::run::{OUTPUT_FOLDER, SOURCE_FOLDER};
 use super::sources::Sources;
 use super::{BuildFailure, Built, Form, Program, Runner, hints};
 use crate::cache::{Folder, Shelf};
@@ -16,32 +22,13 @@ use crate::digest::{Digest, Key};
 use crate::error::Error;
 use crate::files::{Stamp, is_executable};
 use crate::language::{Toolchain, jvm};
-use crate::limits::Limits;
 use crate::problem::{Code, ProgramSpec};
-use crate::sandbox::{
-    Breach, Exit, KeptFolder, Processes, RunOutcome, RunRequest, Source, StagedFile,
-};
-use crate::text::printable_lines;
-use crate::units::{ByteSize, show_duration};
-
-const COMPILER_OUTPUT: ByteSize = ByteSize::from_mib(4);
-const COMPILER_SCRATCH: ByteSize = ByteSize::from_mib(512);
-/// How much of what a compiler says is kept.
-const KEPT_MESSAGES: u64 = 8 << 10;
 
 /// What is stored with a build.
 #[derive(Default, Serialize, Deserialize)]
 struct Record {
     warnings: String,
     main_class: String,
-}
-
-/// A compiler's refusal.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Refusal {
-    pub messages: String,
-    /// Whether the same sources would surely be refused again.
-    is_lasting: bool,
 }
 
 impl Runner {
@@ -108,6 +95,11 @@ impl Runner {
         }))
     }
 
+    fn is_built_or_refused(&self, key: Digest) -> bool {
+        self.cache.folder::<Record>(Shelf::Builds, key).is_some()
+            || self.reuses_results && self.cache.recall::<Refusal>(key).is_some()
+    }
+
     fn build_key(&self, sources: &Sources, toolchain: &Toolchain) -> Digest {
         let layout = &sources.layout;
         let path = |key: Key, path: &Path| key.bytes(path.as_os_str().as_encoded_bytes());
@@ -136,7 +128,7 @@ impl Runner {
         fs::create_dir(&output).map_err(unwritable)?;
         let mut record = Record::default();
         if !toolchain.compile.is_empty() {
-            match self.compile(sources, toolchain, &output)? {
+            match self.compile_quickly(sources, toolchain, &output)? {
                 Ok(warnings) => record.warnings = warnings,
                 Err(refusal) => return Ok(Err(refusal)),
             }
@@ -153,88 +145,6 @@ impl Runner {
         write_sources(sources, &draft.path.join(SOURCE_FOLDER)).map_err(unwritable)?;
         self.cache.store(Shelf::Builds, key, draft, record).map(Ok).map_err(unwritable)
     }
-
-    /// Gives what the compiler said, whether it built the program or refused to.
-    fn compile(
-        &self,
-        sources: &Sources,
-        toolchain: &Toolchain,
-        output: &Path,
-    ) -> Result<Result<String, Refusal>, Error> {
-        let language = &sources.layout.language;
-        let limits = Limits {
-            time: language.compile_time,
-            wall: language.compile_time,
-            memory: language.compile_memory,
-            output: COMPILER_OUTPUT,
-        };
-        let (command, environment) =
-            sources.layout.command(&toolchain.compile, Path::new(""), "", limits.memory);
-        let names: Vec<_> =
-            sources.files.keys().map(|name| Path::new(SOURCE_FOLDER).join(name)).collect();
-        let files: Vec<_> = (names.iter().zip(sources.files.values()))
-            .map(|(name, bytes)| StagedFile {
-                name,
-                content: Source::Bytes(bytes),
-                executable: is_executable(bytes),
-            })
-            .collect();
-        let request = RunRequest {
-            command: &command,
-            environment: &environment,
-            toolchain: &toolchain.paths,
-            program_folder: None,
-            files: &files,
-            keep: Some(KeptFolder { name: Path::new(OUTPUT_FOLDER), into: output }),
-            stdin: Source::Bytes(b""),
-            limits,
-            scratch: COMPILER_SCRATCH,
-            processes: Processes::Allowed,
-            merge_stderr: true,
-            cancelled: &self.or_interrupted(&never),
-        };
-        let (outcome, messages) =
-            self.sandbox.run(&request, read_messages).map_err(sandbox_failure)?;
-        let messages =
-            messages.map_err(|error| Error::Judge(format!("cannot read the compiler: {error}")))?;
-        Ok(ruling(&outcome, &limits, messages))
-    }
-}
-
-fn read_messages(compiler: &mut dyn Read) -> io::Result<String> {
-    let mut head = Vec::new();
-    compiler.take(KEPT_MESSAGES).read_to_end(&mut head)?;
-    let rest = io::copy(compiler, &mut io::sink())?;
-    let text = printable_lines(head.trim_ascii_end());
-    Ok(if rest == 0 { text } else { format!("{text}\n… and more") })
-}
-
-fn ruling(outcome: &RunOutcome, limits: &Limits, messages: String) -> Result<String, Refusal> {
-    let cap = |what: String| format!("the compiler went past its cap of {what}");
-    let (cause, is_lasting) = match (outcome.breach, outcome.exit) {
-        (None, Exit::Code(0)) => return Ok(messages),
-        (Some(Breach::Time | Breach::Wall), _) => (cap(show_duration(limits.time)), false),
-        (Some(Breach::Memory), _) => (cap(format!("{} of memory", limits.memory)), true),
-        (Some(Breach::Output), _) => {
-            (cap(format!("{} of output, or {COMPILER_SCRATCH} of files", limits.output)), true)
-        }
-        _ if messages.contains("No space left on device")
-            || messages.contains("size limit exceeded") =>
-        {
-            (cap(format!("{COMPILER_SCRATCH} of files")), false)
-        }
-        (None, Exit::Signal(signal)) => {
-            (format!("the compiler was ended by signal {signal}"), false)
-        }
-        (None, Exit::Code(code)) if messages.is_empty() => {
-            (format!("the compiler exited with code {code}"), false)
-        }
-        (None, Exit::Code(_)) => (String::new(), !hints::lacks_a_file(&messages)),
-    };
-    Err(Refusal {
-        messages: format!("{cause}\n{messages}").trim_matches('\n').to_owned(),
-        is_lasting,
-    })
 }
 
 fn write_sources(sources: &Sources, folder: &Path) -> io::Result<()> {

@@ -1,0 +1,171 @@
+//! Precompiles a language's one large header, when enough programs will use it to repay that.
+//!
+//! It must change nothing but the time taken. So it serves only a lone source whose first words
+//! include the header, and whatever it fails to build is compiled again without it.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::compile::Refusal;
+use crate::cache::{Folder, Shelf};
+use crate::digest::{Digest, Key};
+use crate::error::Error;
+use crate::language::Toolchain;
+use crate::problem::{Code, ProgramSpec, Role};
+use crate::program::Runner;
+use crate::program::sources::Sources;
+
+/// Precompiling costs what this many compiles save by it.
+const REPAID_BY: usize = 5;
+/// Meanwhile, each other worker gets through this many without it.
+const MISSED_BY_EACH_WORKER: usize = 3;
+
+/// What is known of one language's header.
+#[derive(Default)]
+pub struct Header(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    expected: Arc<[ProgramSpec]>,
+    workers: usize,
+    /// By toolchain. `None` while one is being made, and if it would not pay or has failed.
+    folders: HashMap<Digest, Option<Arc<Folder>>>,
+}
+
+impl Header {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Runner {
+    /// Notes the programs that `workers` are about to build. None is read unless one is compiled.
+    pub fn expect_builds<'a>(&self, specs: impl Iterator<Item = &'a ProgramSpec>, workers: usize) {
+        let expected: Arc<[_]> = specs.cloned().collect();
+        for knowledge in self.toolchains.values() {
+            let mut state = knowledge.header.state();
+            (state.expected, state.workers) = (Arc::clone(&expected), workers);
+            state.folders.retain(|_, folder| folder.is_some());
+        }
+    }
+
+    /// Like [`Self::compile`], with the precompiled header if it is there and makes no difference.
+    pub(super) fn compile_quickly(
+        &self,
+        sources: &Sources,
+        toolchain: &Toolchain,
+        output: &Path,
+    ) -> Result<Result<String, Refusal>, Error> {
+        let folder = leading_header(sources).and_then(|_| self.header_folder(sources, toolchain));
+        if let Some(folder) = folder.as_ref().and_then(|folder| folder.path.to_str()) {
+            let mut quick = with_arguments(toolchain, &["-I", folder]);
+            quick.paths.push(folder.into());
+            if let Ok(warnings) = self.compile(sources, &quick, output)? {
+                return Ok(Ok(warnings));
+            }
+        }
+        self.compile(sources, toolchain, output)
+    }
+
+    fn header_folder(&self, sources: &Sources, toolchain: &Toolchain) -> Option<Arc<Folder>> {
+        let key = Key::new("precompiled header").value(&toolchain.identity).finish();
+        let header = &self.toolchains[&sources.layout.language.id].header;
+        let mut state = header.state();
+        if let Some(known) = state.folders.get(&key) {
+            return known.clone();
+        }
+        let stored = self.cache.folder(Shelf::Builds, key).map(|(folder, ())| Arc::new(folder));
+        state.folders.insert(key, stored.clone());
+        let needed = REPAID_BY + MISSED_BY_EACH_WORKER * state.workers.saturating_sub(1);
+        let expected = Arc::clone(&state.expected);
+        // Other workers carry on without it, rather than wait.
+        drop(state);
+        if stored.is_some() || self.count_users(&expected, toolchain) < needed {
+            return stored;
+        }
+        let made = self.precompile(key, sources, toolchain).map(Arc::new);
+        header.state().folders.insert(key, made.clone());
+        made
+    }
+
+    /// How many different programs are yet to be built with this toolchain, and could use its header.
+    fn count_users(&self, specs: &[ProgramSpec], toolchain: &Toolchain) -> usize {
+        let unbuilt_user = |spec: &ProgramSpec| {
+            let sources = Sources::gather(spec, &self.languages).ok()?;
+            leading_header(&sources)?;
+            let own = self.toolchain(&sources.layout.language).ok()?;
+            let key = self.build_key(&sources, &own);
+            (own.identity == toolchain.identity && !self.is_built_or_refused(key)).then_some(key)
+        };
+        let programs = specs.iter().filter(|spec| !matches!(spec.code, Code::Builtin(_)));
+        programs.filter_map(unbuilt_user).collect::<HashSet<_>>().len()
+    }
+
+    /// Failing costs only time, so the cause does not matter.
+    fn precompile(&self, key: Digest, user: &Sources, toolchain: &Toolchain) -> Option<Folder> {
+        let name = leading_header(user)?;
+        let code = Code::Text(format!("#include <{name}>\n"));
+        let mut spec = ProgramSpec::new(code, Role::Submission, Arc::default());
+        spec.language = Some(user.layout.language.id.clone());
+        let sources = Sources::gather(&spec, &self.languages).ok()?;
+        let draft = self.cache.draft().ok()?;
+        let as_header = with_arguments(toolchain, &["-c", "-x", "c++-header"]);
+        self.compile(&sources, &as_header, &draft.path).ok()?.ok()?;
+
+        let made = fs::read_dir(&draft.path).ok()?.next()?.ok()?.path();
+        let header = draft.path.join(name);
+        fs::create_dir_all(header.parent()?).ok()?;
+        fs::rename(made, header.with_added_extension("gch")).ok()?;
+        // GCC opens this if the header is included again, or if it declines the precompiled one.
+        fs::write(header, format!("#pragma GCC system_header\n#include_next <{name}>\n")).ok()?;
+        self.cache.store(Shelf::Builds, key, draft, ()).ok().map(|(folder, ())| folder)
+    }
+}
+
+fn with_arguments(toolchain: &Toolchain, arguments: &[&str]) -> Toolchain {
+    let mut changed = toolchain.clone();
+    changed.compile.splice(1..1, arguments.iter().map(|&word| word.to_owned()));
+    changed
+}
+
+/// The language's header, if this is a lone source that starts by including it.
+fn leading_header(sources: &Sources) -> Option<&str> {
+    let name = sources.layout.language.precompiled_header.as_deref()?;
+    let is_plain = Path::new(name).iter().all(|part| part != ".." && part != "/");
+    let source = sources.files.get(&sources.layout.main).filter(|_| sources.files.len() == 1)?;
+    (is_plain && first_include(source)? == name.as_bytes()).then_some(name)
+}
+
+/// The name in the `#include <…>` that a source starts with, after any comments.
+fn first_include(source: &[u8]) -> Option<&[u8]> {
+    let mut rest = source.trim_ascii_start();
+    while rest.starts_with(b"//") || rest.starts_with(b"/*") {
+        let end: &[u8] = if rest[1] == b'/' { b"\n" } else { b"*/" };
+        let (comment, after) = rest[2..].split_at(memchr::memmem::find(&rest[2..], end)?);
+        // A backslash can join lines, and so move the comment's end.
+        if comment.split(|&byte| byte == b'\n').any(|line| line.trim_ascii().ends_with(b"\\")) {
+            return None;
+        }
+        rest = after[end.len()..].trim_ascii_start();
+    }
+    let rest = rest.strip_prefix(b"#")?.trim_ascii_start().strip_prefix(b"include")?;
+    rest.trim_ascii_start().strip_prefix(b"<")?.split(|&byte| byte == b'>').next()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_comments_may_come_before_the_header() {
+        let starts = |source: &str| first_include(source.as_bytes()) == Some(b"all.h");
+        assert!(starts("#include<all.h>"));
+        assert!(starts("// a\n/* b\n */ # include <all.h>\n#define int long"));
+        assert!(!starts("#define NDEBUG\n#include <all.h>"));
+        assert!(!starts("#pragma GCC optimize(\"Ofast\")\n#include <all.h>"));
+        assert!(!starts("// joined \\\n#include <all.h>"));
+        assert!(!starts("/*/ #include <all.h>"));
+    }
+}

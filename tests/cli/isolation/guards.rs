@@ -1,0 +1,182 @@
+//! What a confined program cannot do, each beside a control that shows that the probe works.
+
+use std::fmt::Display;
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixDatagram;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use super::{ALL_LEVELS, CONFINED, Setting, assert_verdict, at_levels, case, result_of};
+use crate::support::{Finished, SUM_C};
+
+const PROBE: &str = include_str!("probe.c");
+
+impl Setting {
+    /// Adds a case that is accepted if the probe has this outcome.
+    fn probe(&self, name: &str, probe: &str, target: impl Display, outcome: &str) {
+        self.workspace.write("probe.c", PROBE);
+        self.case(name, format!("{probe} {target}\n"), outcome);
+    }
+
+    fn forbid(&self, probe: &str, target: impl Display) {
+        let made = fs::read_dir(self.workspace.path("problems/p/cases")).map_or(0, Iterator::count);
+        self.probe(&format!("{made}-{probe}"), probe, target, "blocked");
+    }
+
+    /// Every probe must fail in the sandbox, and then succeed outside it.
+    #[track_caller]
+    fn assert_guarded(&self) {
+        for (level, verdict) in [(self.level, "AC"), ("none", "WA")] {
+            let result = result_of(&mut self.run_at(level, &["probe.c"]));
+            let cases = result["cases"].as_array().unwrap();
+            assert!(!cases.is_empty(), "{result:#}");
+            cases.iter().for_each(|case| assert_verdict(case, verdict, ""));
+        }
+    }
+
+    fn file(&self, name: &str) -> String {
+        self.workspace.write(name, "private\n").path(name).display().to_string()
+    }
+}
+
+#[test]
+fn a_program_cannot_read_or_change_the_users_files() {
+    at_levels(&CONFINED, |setting| {
+        setting.forbid("read", setting.file("problems/p/notes.ans"));
+        setting.forbid("read", setting.file("submissions/p/rival.c"));
+        setting.forbid("read", setting.file("../diary.txt"));
+        setting.forbid("list", setting.workspace.cache().display());
+        setting.forbid("write", setting.outer().join("new.txt").display());
+        for probe in ["write", "truncate", "remove", "chmod", "chmod-by-link", "touch"] {
+            setting.forbid(probe, setting.file(&format!("{probe}.txt")));
+        }
+        if setting.level == "namespaces" {
+            setting.forbid("stat", setting.file("stat.txt"));
+        }
+        setting.assert_guarded();
+    });
+}
+
+#[test]
+fn a_program_has_no_network() {
+    at_levels(&CONFINED, |setting| {
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let socket_file = setting.outer().join("socket");
+        let _listener = UnixDatagram::bind(&socket_file).unwrap();
+        setting.forbid("tcp", tcp.local_addr().unwrap().port());
+        setting.forbid("udp", udp.local_addr().unwrap().port());
+        setting.forbid("socket-file", socket_file.display());
+        setting.assert_guarded();
+    });
+}
+
+#[test]
+fn a_program_cannot_reach_other_processes_or_keep_state_in_the_kernel() {
+    at_levels(&CONFINED, |setting| {
+        // It ends with its input.
+        let mut bystander = Command::new("cat");
+        if let Some(user) = setting.user {
+            bystander.uid(user).gid(user);
+        }
+        let mut bystander = bystander.stdin(Stdio::piped()).spawn().unwrap();
+        for probe in ["see-process", "signal", "limits", "renice"] {
+            setting.forbid(probe, bystander.id());
+        }
+        for probe in ["fork", "shm", "memfd", "shared-map", "lock"] {
+            setting.forbid(probe, "");
+        }
+        setting.assert_guarded();
+        bystander.wait().unwrap();
+    });
+}
+
+#[test]
+fn a_program_gets_a_clean_folder_a_clean_environment_and_an_input_that_it_cannot_change() {
+    at_levels(&ALL_LEVELS, |setting| {
+        setting.probe("1", "write", "note", "allowed");
+        setting.probe("2", "read", "note", "blocked");
+        setting.probe("3", "variable", "CALLERS_SECRET", "blocked");
+        setting.probe("4", "variable", "HOME", "allowed");
+        setting.probe("5", "write", "/dev/stdin", "blocked");
+        // Large enough to be mounted rather than copied.
+        let large = format!("/dev/stdin\n{}", "x".repeat(1 << 20));
+        setting.probe("6", "write", &large, "blocked");
+        setting.probe("7", "own-signal", "", "allowed");
+        let mut command = setting.run(&["probe.c", "-j1"]);
+        assert_verdict(&result_of(command.env("CALLERS_SECRET", "1")), "AC", "");
+        assert!(setting.workspace.read("problems/p/cases/6.in").starts_with("write"));
+    });
+}
+
+#[test]
+fn the_scratch_folder_is_capped() {
+    const FILLER: &str = r#"#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+static char block[1 << 20], name[9];
+int main(void) {
+    for (int i = 0; i < 400; i++) {
+        sprintf(name, "%d", i);
+        int file = open(name, O_WRONLY | O_CREAT, 0600);
+        if (write(file, block, sizeof block) < 0) return puts("full"), 0;
+        close(file);
+    }
+    puts("room");
+}"#;
+    at_levels(&CONFINED, |setting| {
+        setting.case("1", "", "full").workspace.write("filler.c", FILLER);
+        let verdict = if setting.level == "namespaces" { "AC" } else { "OLE" };
+        assert_verdict(&setting.judge(&["filler.c", "--time-limit", "20s"]), verdict, "");
+    });
+}
+
+#[test]
+fn a_compiler_cannot_read_the_answers() {
+    at_levels(&CONFINED, |setting| {
+        let answer = setting.case("1", "", "42\n").workspace.path("problems/p/cases/1.ans");
+        let source =
+            format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include {answer:?}\n); }}");
+        setting.workspace.write("peek.c", source);
+        assert_verdict(&setting.judge(&["peek.c"]), "CE", "");
+        assert_verdict(&result_of(&mut setting.run_at("none", &["peek.c"])), "AC", "");
+        // What was built without isolation must not be reused with it.
+        assert_verdict(&setting.judge(&["peek.c"]), "CE", "");
+    });
+}
+
+#[test]
+fn a_workspace_inside_a_toolchain_stays_hidden() {
+    at_levels(&CONFINED, |setting| {
+        let toolchain = setting.outer();
+        setting.workspace.write("judge.toml", format!("[language.c]\npaths = [{toolchain:?}]\n"));
+        setting.probe("1", "read", setting.file("../library.h"), "allowed");
+        let answer = setting.workspace.path("problems/p/cases/1.ans");
+        setting.probe("2", "read", answer.display(), "blocked");
+        assert_verdict(&setting.judge(&["probe.c"]), "AC", "");
+        let control = result_of(&mut setting.run_at("none", &["probe.c"]));
+        assert_verdict(case(&control, "2"), "WA", "");
+    });
+}
+
+#[test]
+fn files_that_only_their_owner_may_read_can_be_judged() {
+    at_levels(&CONFINED, |setting| {
+        setting.case("1", format!("1 2{}", "\n".repeat(1 << 20)), "3");
+        setting.workspace.write("sum.c", SUM_C);
+        for level in ["none", setting.level] {
+            let report = Finished::of(&mut setting.run_at(level, &["sum.c"])).exits(0).json();
+            assert_eq!(report["isolation"], level);
+            for entry in walkdir::WalkDir::new(setting.outer()) {
+                let path = entry.unwrap().path().to_owned();
+                let mode = fs::metadata(&path).unwrap().permissions().mode();
+                if !path.ends_with("judge") {
+                    fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700)).unwrap();
+                }
+            }
+        }
+        assert_verdict(&setting.judge(&["sum.c"]), "AC", "");
+    });
+}
