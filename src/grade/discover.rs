@@ -11,7 +11,7 @@ use crate::diagnostic::{relative_path, shown_path};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::finding::{Code, Finding};
-use crate::problem::{JURY_FOLDERS, Problem};
+use crate::problem::{JuryFolder, Problem};
 use crate::program::{BuildFailure, language_of};
 use crate::text::{did_you_mean, nearest};
 use crate::workspace::{Workspace, problem_id};
@@ -353,6 +353,5 @@ fn jury_folder_like(item: &Item) -> Option<&'static str> {
 }
 
 fn jury_folder_named(name: &str) -> Option<&'static str> {
-    let name = name.to_lowercase().replace(['-', ' '], "_");
-    JURY_FOLDERS.iter().map(|jury| jury.name).find(|jury| name.contains(jury))
+    JuryFolder::named(name).or_else(|| JuryFolder::resembling(name)).map(|jury| jury.name)
 }

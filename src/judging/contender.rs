@@ -71,6 +71,7 @@ impl<'a> Entry<'a> {
             max_score: max_score(problem, self.cases),
             message: judge_error.map(|case| case.message.clone()).unwrap_or_default(),
             warnings: String::new(),
+            expected: None,
             limits: ReportedLimits::new(problem.limits.for_solution(language), allowance),
             groups,
             cases,

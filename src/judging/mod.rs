@@ -21,7 +21,8 @@ pub use engine::{Engine, EngineOptions, Event};
 pub use examiner::{Against, Examiner};
 pub use explain::captured_text;
 pub use result::{
-    CaseResult, Detail, GroupResult, ProblemSummary, ProgramResult, ReportedLimits, Score, Speech,
+    CaseResult, ChangedCase, Detail, Expected, GroupResult, ProblemSummary, ProgramResult,
+    ReportedLimits, Score, Speech,
 };
 pub use score::Stop;
 pub use tools::ToolFailure;

@@ -37,6 +37,9 @@ pub struct ProgramResult {
     /// What the compiler said of a program that it built.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub warnings: String,
+    /// Only in a report of `check`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Expected>,
     pub limits: ReportedLimits,
     /// The groups that are worth points.
     #[serde(default)]
@@ -76,6 +79,27 @@ impl ProgramResult {
     pub fn most_memory(&self) -> ByteSize {
         self.cases.iter().map(|case| case.memory).max().unwrap_or_default()
     }
+}
+
+/// What a jury program must get.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Expected {
+    /// In words, such as `WA or PE`.
+    pub outcome: String,
+    pub met: bool,
+}
+
+/// A case that is new or has changed since a revision.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ChangedCase {
+    /// The problem's id.
+    pub problem: String,
+    pub name: String,
+    pub is_new: bool,
+    /// The wrong programs that fail on it.
+    pub catches: Vec<String>,
+    /// Those of them that fail on no other case.
+    pub alone_catches: Vec<String>,
 }
 
 /// One program on one case.

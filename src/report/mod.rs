@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding::Finding;
 use crate::grade::{Shard, Standing};
-use crate::judging::{ProblemSummary, ProgramResult};
+use crate::judging::{ChangedCase, ProblemSummary, ProgramResult};
 use crate::sandbox::Isolation;
 use crate::stress::Counterexample;
 
@@ -38,6 +38,11 @@ pub struct Report {
     pub scoreboard: Vec<Standing>,
     pub results: Vec<ProgramResult>,
     pub findings: Vec<Finding>,
+    /// The revision of `check --since`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed_cases: Vec<ChangedCase>,
     /// Only in a report of `stress` that found a failing input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
@@ -65,6 +70,8 @@ impl Report {
             scoreboard: Vec::new(),
             results: Vec::new(),
             findings: Vec::new(),
+            since: None,
+            changed_cases: Vec::new(),
             counterexample: None,
         }
     }

@@ -56,7 +56,7 @@ fn a_folder_is_one_program_unless_it_holds_separate_attempts() {
     workspace.write("submissions/sum/b/second.c", SUM_C);
     let report = workspace.report(&["grade"], 0);
     assert_eq!(verdicts(&report), ["a sum AC", "b sum WA", "b sum AC"]);
-    assert_unmatched(&report, &[("a/sum/make_tests.py", "is in C")]);
+    assert_unmatched(&report, &[("a/sum/make_tests.py", "the program in its folder")]);
 }
 
 #[test]
@@ -65,7 +65,8 @@ fn a_java_main_is_found_in_a_folder_named_for_the_problem() {
         return;
     }
     let workspace = contest();
-    let source = "public class Main { public static void main(String[] a) { System.out.println(9); } }";
+    let source =
+        "public class Main { public static void main(String[] a) { System.out.println(9); } }";
     workspace.write("submissions/a/TwoSum/src/Main.java", source);
     workspace.write("judge.toml", "[limits]\ntime = '20s'");
     assert_eq!(verdicts(&workspace.report(&["grade"], 0)), ["a two-sum AC"]);
@@ -135,7 +136,9 @@ fn litter_and_jury_folders_are_passed_over_and_near_misses_are_named() {
 fn links_reach_neither_outside_nor_the_jury_and_pipes_do_not_hang() {
     let workspace = contest();
     workspace.write("outside/sum", RIGHT).write("submissions/sum/accepted/right", RIGHT);
-    workspace.write("submissions/a/sum", WRONG).write("submissions/b/two-sum/main.c", "int main(){}");
+    workspace
+        .write("submissions/a/sum", WRONG)
+        .write("submissions/b/two-sum/main.c", "int main(){}");
     let links = [
         ("a/two-sum", "sum", None),
         ("b/sum", "../../outside/sum", Some("outside the submissions folder")),
@@ -151,7 +154,8 @@ fn links_reach_neither_outside_nor_the_jury_and_pipes_do_not_hang() {
         symlink(target, workspace.path(&format!("submissions/{link}"))).unwrap();
         expected.extend(words.map(|words| (link, words)));
     }
-    rustix::fs::mkfifoat(rustix::fs::CWD, workspace.path("submissions/a/sum.py"), 0o644.into()).unwrap();
+    rustix::fs::mkfifoat(rustix::fs::CWD, workspace.path("submissions/a/sum.py"), 0o644.into())
+        .unwrap();
     let report = workspace.report(&["grade"], 0);
     assert_eq!(verdicts(&report), ["a sum WA", "a two-sum WA", "b two-sum WA"]);
     assert_unmatched(&report, &expected);

@@ -65,7 +65,10 @@ fn of_two_programs_both_are_judged_and_the_better_counts() {
 #[test]
 fn a_judge_error_is_not_shown_as_an_earned_zero() {
     let workspace = contest();
-    workspace.write("judge.toml", "[language.gone]\nextensions = ['gone']\nrun = ['no-such-tool', '{main}']");
+    workspace.write(
+        "judge.toml",
+        "[language.gone]\nextensions = ['gone']\nrun = ['no-such-tool', '{main}']",
+    );
     workspace.write("submissions/struck/sum.gone", "").write("submissions/struck/two-sum", RIGHT);
     workspace.write("submissions/struck/sum", WRONG);
     workspace.write("submissions/lucky/sum.gone", "").write("submissions/lucky/sum", RIGHT);
