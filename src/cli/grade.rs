@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     /// Judge only the Kth of N even parts; `judge merge` joins their --json reports
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", conflicts_with = "feedback")]
     shard: Option<Share>,
     #[command(flatten)]
     engine: EngineFlags,
@@ -46,6 +46,9 @@ pub struct Handouts {
     /// Write the scoreboard for a spreadsheet
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Write a page for each contestant, with no data from cases outside `sample`
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
     #[command(flatten)]
     reports: ReportFlags,
 }
@@ -54,6 +57,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     let (workspace, mut problems) = loading::several(&args.problems)?;
     args.handouts.prepare(shell, &workspace.languages)?;
     let folder = args.folder(&workspace)?;
+    args.handouts.keep_out_of(&folder)?;
     let Intake { mut submissions, contestants, findings } =
         args.intake(&workspace, &problems, &folder, shell)?;
     let engine = args.engine(&workspace, &problems, &folder, shell)?;
@@ -152,14 +156,40 @@ fn show_findings(findings: &[Finding], shell: &Shell) {
 impl Handouts {
     pub fn prepare(&self, shell: &Shell, languages: &Languages) -> Result<()> {
         self.csv.iter().try_for_each(|path| prepare_output(path, shell, languages))?;
+        if let Some(folder) = &self.feedback
+            && (folder == "-" || folder.ancestors().any(Path::is_file))
+        {
+            let name = shown_path(folder);
+            return Err(Error::invalid(format!("--feedback needs a folder, and {name} is none")));
+        }
         self.reports.prepare(shell, languages)
+    }
+
+    /// Pages among the submissions would be taken for a contestant's files the next time.
+    fn keep_out_of(&self, submissions: &Path) -> Result<()> {
+        let real = |path: &Path| {
+            let path = std::path::absolute(path).ok()?;
+            path.ancestors().find_map(|known| known.canonicalize().ok())
+        };
+        match (self.feedback.as_deref().and_then(real), real(submissions)) {
+            (Some(pages), Some(folder)) if pages.starts_with(&folder) => {
+                let name = shown_path(submissions);
+                Err(Error::invalid(format!("--feedback needs a folder outside {name}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Writes every file that it can, and prints the scoreboard.
     pub fn present(&self, report: &Report, shell: &Shell) -> Result<Outcome> {
         // Files come first, so that `judge grade | head` loses none.
         let csv = |path| write_output(path, shell, |out| report::csv::write(report, out));
-        let written = [self.reports.write(report, shell), self.csv.as_deref().map_or(Ok(()), csv)];
+        let pages = |folder| report::html::feedback::write(report, folder);
+        let written = [
+            self.reports.write(report, shell),
+            self.csv.as_deref().map_or(Ok(()), csv),
+            self.feedback.as_deref().map_or(Ok(()), pages),
+        ];
         if shell.verbose {
             shell.inform(&(report.results.iter().map(results::summary).collect::<String>() + "\n"));
         }

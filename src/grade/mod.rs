@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use discover::{Intake, Search};
-pub use names::natural_order;
+pub use names::{natural_order, without_case};
 pub use shard::{Shard, Share};
 pub use standings::{Contestant, Counted, Standing, rank, sort_results};
 

@@ -17,7 +17,8 @@ fn spelling(name: &str) -> String {
     name.nfc().collect()
 }
 
-fn without_case(name: &str) -> String {
+/// A name as a file system that ignores letter case would compare it.
+pub fn without_case(name: &str) -> String {
     // By way of capitals, so that `ß` meets `SS` and a final sigma meets the other.
     let capitals: String = name.nfkc().flat_map(char::to_uppercase).collect();
     capitals.chars().flat_map(char::to_lowercase).nfkc().collect()

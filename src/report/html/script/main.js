@@ -1,0 +1,99 @@
+// Puts the page together, and connects its controls.
+
+/** @typedef {{id: string, title: string, view: () => Child[]}} Section */
+
+/** Up to so many programs are shown in full, with no need to open them. */
+const MOST_UNFOLDED = 3;
+
+/** @returns {Section[]} */
+function sections() {
+  const { command, programs, findings, changedCases, since } = report;
+  const isGrade = command === "grade";
+  const isUnfolded = ["run", "stress"].includes(command) && programs.length <= MOST_UNFOLDED;
+  const hasCharts = !isGrade && programs.length > (command === "check" ? 0 : 1);
+  const unfolded = () => programs.filter((program) => filter.hasProgram(program))
+    .map((program) => element("div.card.program", programView(program)));
+  /** @type {[boolean, string, string, () => Child[]][]} */
+  const all = [
+    [isGrade, "scoreboard", "Scoreboard", scoreboardView],
+    [findings.length > 0 || command === "check" || command === "regen", "findings", "Findings", findingsView],
+    [changedCases.length > 0, "changes", `Cases changed since ${since}`, changedCasesView],
+    [isUnfolded && programs.length > 0, "programs", "Results", unfolded],
+    [hasCharts, "grid", "Programs by cases", gridsView],
+    [hasCharts, "times", "Running times", plotsView],
+    [!isUnfolded && programs.length > 0, "programs", isGrade ? "Submissions" : "Programs", programsView],
+  ];
+  return all.filter(([isWanted]) => isWanted).map(([, id, title, view]) => ({ id, title, view }));
+}
+
+function drawSections() {
+  const drawn = sections().map(({ id, title, view }) => element("section", [element("h2", title), ...view()], { id }));
+  byId("main").replaceChildren(...drawn);
+}
+
+/** @returns {[number: number, label: string, tone?: string][]} */
+function figures() {
+  const { command, programs, findings, scoreboard } = report;
+  /** @type {(number: number, noun: string, tone?: string) => [number, string, string]} */
+  const of = (number, noun, tone = "") => [number, plural(number, noun), number > 0 ? tone : ""];
+  /** @param {string} severity */
+  const found = (severity) => of(findings.filter((finding) => finding.severity === severity).length, severity, severity);
+  const accepted = programs.filter((program) => program.verdict === "AC").length;
+  const undecided = programs.filter((program) => program.undecided).length;
+  const isCheck = command === "check" || command === "regen";
+  return [
+    ...(command === "grade" ? [of(scoreboard.length, "contestant")] : []),
+    of(programs.length, command === "grade" ? "submission" : "program"),
+    of(programs.reduce((sum, program) => sum + program.judged, 0), "run"),
+    ...(isCheck ? [found("error"), found("warning")] : [/** @type {[number, string]} */ ([accepted, "accepted"])]),
+    ...(undecided > 0 ? [of(undecided, "judge error", "JE")] : []),
+  ];
+}
+
+function drawMasthead() {
+  const { problems, shard, isolation } = report;
+  const subject = problems.length === 1 ? problems[0].title ?? problems[0].id : count(problems.length, "problem");
+  const part = shard && `shard ${shard.index}/${shard.count}, so scores are partial`;
+  byId("about").textContent = [subject, part, `isolation: ${isolation}`].filter(Boolean).join(" · ");
+  byId("figures").append(...figures().map(([number, label, tone]) => (
+    element(`div.${tone ?? ""}`, [element("dt", label), element("dd", number.toLocaleString("en"))])
+  )));
+}
+
+function connectToolbar() {
+  const [search, problem, verdict] = ["search", "problem", "verdict"].map((id) => /** @type {HTMLInputElement} */ (byId(id)));
+  const verdicts = new Set(report.programs.flatMap((program) => [program.verdict, ...(program.undecided ? ["JE"] : [])]));
+  byId("contents").append(...sections().map(({ id, title }) => element("a", title, { href: `#${id}` })));
+  problem.append(...report.problems.map(({ id }) => new Option(id, id)));
+  verdict.append(...[...verdicts].sort().map((code) => new Option(`${code}: ${report.verdicts[code]}`, code)));
+  problem.hidden = report.problems.length < 2;
+  verdict.hidden = verdicts.size < 2;
+  byId("toolbar").hidden = false;
+  byId("toolbar").addEventListener("input", () => {
+    Object.assign(filter, { text: folded(search.value.trim()), problem: problem.value, verdict: verdict.value });
+    drawSections();
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "/" && event.target !== search && !dialog.open) {
+      event.preventDefault();
+      search.focus();
+    }
+  });
+  byId("theme").addEventListener("click", switchTheme);
+}
+
+function switchTheme() {
+  const { style } = document.documentElement;
+  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = isDark ? "light" : "dark";
+}
+
+byId("close").addEventListener("click", () => dialog.close());
+dialog.addEventListener("mousedown", (event) => {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  const isInside = left <= event.x && event.x <= right && top <= event.y && event.y <= bottom;
+  if (!isInside) dialog.close();
+});
+drawMasthead();
+connectToolbar();
+drawSections();
