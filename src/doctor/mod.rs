@@ -44,12 +44,11 @@ pub fn levels(helper: &Path) -> Result<Vec<LevelHealth>> {
     [Isolation::Namespaces, Isolation::Landlock].into_iter().map(examine).collect()
 }
 
-/// Tries each language that has a toolchain to try.
+/// Tries each language that sources are written in.
 pub fn languages(engine: &Engine) -> Result<Vec<LanguageHealth>> {
-    let needs_tools = |language: &&Arc<Language>| {
-        tool_of(&language.compile, &language.run).is_some() || language.self_test.is_some()
-    };
-    let languages: Vec<_> = engine.runner.languages.iter().filter(needs_tools).collect();
+    let is_written_in =
+        |language: &&Arc<Language>| !language.extensions.is_empty() || language.self_test.is_some();
+    let languages: Vec<_> = engine.runner.languages.iter().filter(is_written_in).collect();
     let examine = |&language: &&Arc<Language>| {
         engine.announce(Event::Doing(crate::text::printable(&language.name)));
         Ok(LanguageHealth {
