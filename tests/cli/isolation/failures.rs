@@ -63,6 +63,21 @@ fn a_dead_or_frozen_helper_is_the_judges_error() {
 }
 
 #[test]
+fn nothing_that_a_compiler_starts_outlives_the_judge() {
+    at_levels(&ALL_LEVELS, |setting| {
+        let name = unique_name(setting);
+        let script = format!("cp /bin/sleep {name}; setsid ./{name} 60 & ./{name} 60");
+        let language = format!("[language.c]\ncompile = ['sh', '-c', '{script}']");
+        setting.case("1", "", "").workspace.write("judge.toml", language).write("a.c", SUM_C);
+        let mut judge = setting.run(&["a.c"]).stderr(Stdio::null()).spawn().unwrap();
+        eventually(60, || (processes_named(&name).len() == 2).then_some(()));
+        judge.kill().unwrap();
+        judge.wait().unwrap();
+        eventually(20, || processes_named(&name).is_empty().then_some(()));
+    });
+}
+
+#[test]
 fn programs_start_while_others_are_being_written() {
     let workspace = Workspace::with_sum("");
     let names: Vec<_> = (0..12).map(|index| format!("sum{index}.c")).collect();
@@ -139,6 +154,22 @@ fn namespaces_work_where_proc_is_partly_covered() {
     let result = result_of(&mut in_workspace(&setting.workspace, &command));
     assert_verdict(&result["cases"][0], "AC", "");
     assert_verdict(&result["cases"][1], "MLE", "");
+}
+
+#[test]
+fn a_workspace_under_usr_is_hidden_and_landlock_warns_of_it() {
+    if !can_mount() {
+        return;
+    }
+    for setting in ALL_LEVELS.into_iter().filter_map(|level| Setting::available(level, None)) {
+        setting.probe("1", "read", "/usr/src/problems/p/cases/1.ans", "blocked");
+        let arguments = ["run", "p", "probe.c", "--isolation", setting.level];
+        let command =
+            judge_after(&PRIVATE_SHELL, "mount --bind . /usr/src && cd /usr/src", &arguments);
+        let said = Finished::of(&mut in_workspace(&setting.workspace, &command));
+        let said = said.exits(i32::from(setting.level == "none"));
+        assert_eq!(said.stderr.contains("Landlock must allow"), setting.level == "landlock");
+    }
 }
 
 #[test]

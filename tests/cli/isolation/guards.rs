@@ -15,7 +15,7 @@ const PROBE: &str = include_str!("probe.c");
 
 impl Setting {
     /// Adds a case that is accepted if the probe has this outcome.
-    fn probe(&self, name: &str, probe: &str, target: impl Display, outcome: &str) {
+    pub(super) fn probe(&self, name: &str, probe: &str, target: impl Display, outcome: &str) {
         self.workspace.write("probe.c", PROBE);
         self.case(name, format!("{probe} {target}\n"), outcome);
     }
