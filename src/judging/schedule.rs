@@ -52,6 +52,7 @@ struct Schedule<'a> {
 impl Engine {
     /// Judges every entry, and gives the results in the same order.
     pub fn judge<'a>(&'a self, entries: &'a [Entry<'a>]) -> Result<Vec<ProgramResult>> {
+        self.runner.expect_builds(entries.iter().map(|entry| &entry.program), self.jobs());
         self.announce(Event::Planned(entries.iter().map(|entry| entry.cases.len()).sum()));
         let (mut builds, mut examiners) = (VecDeque::new(), BTreeSet::new());
         for (index, Entry { examiner, cases, .. }) in entries.iter().enumerate() {
