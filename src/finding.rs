@@ -16,17 +16,47 @@ pub struct Finding {
     pub line: Option<u64>,
     /// Its first line says what is wrong; any others give detail.
     pub message: String,
+    /// Whether it fails the command even if it is a warning.
+    #[serde(skip)]
+    pub is_denied: bool,
 }
 
 impl Finding {
     pub fn new(code: Code, path: String, message: impl Into<String>) -> Self {
         let (severity, message) = (code.severity(), message.into());
-        Self { severity, code, problem: None, path, line: None, message }
+        Self { severity, code, problem: None, path, line: None, message, is_denied: false }
     }
 
     pub fn at_line(mut self, line: impl Into<Option<u64>>) -> Self {
         self.line = line.into();
         self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub fn fails(&self) -> bool {
+        self.is_error() || self.is_denied
+    }
+
+    /// Names the other cases that the same cause affects, which get no finding of their own.
+    pub fn also_for<'a>(mut self, cases: impl IntoIterator<Item = &'a str>) -> Self {
+        let cases: Vec<_> = cases.into_iter().collect();
+        if !cases.is_empty() {
+            self.message += &format!("\nlikewise: {}", some_of(&cases));
+        }
+        self
+    }
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const MOST_NAMED: usize = 5;
+    let named: Vec<_> = names.iter().take(MOST_NAMED).map(AsRef::as_ref).collect();
+    match names.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
     }
 }
 
@@ -51,8 +81,12 @@ pub enum Code {
     ReferenceFailed,
     GeneratedStale,
     GeneratorUnstable,
+    GeneratorFailed,
+    ValidatorBroken,
     UnexpectedVerdict,
     CheckerBroken,
+    SpecInvalid,
+    JudgeError,
     CaseDuplicate,
     TimeMargin,
     BoundUnreached,
@@ -73,8 +107,12 @@ impl Code {
             | Self::ReferenceFailed
             | Self::GeneratedStale
             | Self::GeneratorUnstable
+            | Self::GeneratorFailed
+            | Self::ValidatorBroken
             | Self::UnexpectedVerdict
-            | Self::CheckerBroken => Severity::Error,
+            | Self::CheckerBroken
+            | Self::SpecInvalid
+            | Self::JudgeError => Severity::Error,
             Self::CaseDuplicate
             | Self::TimeMargin
             | Self::BoundUnreached

@@ -1,6 +1,7 @@
 //! Keeps builds, results and other work between runs. Anything in it may be lost or damaged at any
 //! time, and several judges may use it at once.
 
+mod cases;
 mod folders;
 mod log;
 mod upkeep;
@@ -57,6 +58,8 @@ pub struct Cache {
     folder: PathBuf,
     /// Drafts and temporary files. Its lock shows that this judge is alive.
     drafts: OnceLock<(TempDir, File)>,
+    /// A shared lock on the shelf of cases.
+    cases_in_use: OnceLock<Option<File>>,
     written: AtomicU64,
     /// Set when no lasting folder could be written.
     _stand_in: Option<TempDir>,
@@ -86,6 +89,7 @@ impl Cache {
         Ok(Self {
             folder: folder.canonicalize()?,
             drafts: OnceLock::new(),
+            cases_in_use: OnceLock::new(),
             written: AtomicU64::new(0),
             _stand_in: None,
         })

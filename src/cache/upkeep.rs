@@ -40,6 +40,14 @@ struct Entry {
     used: SystemTime,
 }
 
+impl Entry {
+    /// What a judge locks while it uses this entry.
+    fn guard(&self) -> &Path {
+        let shelf = self.path.parent().filter(|shelf| shelf.ends_with(Shelf::Cases.name()));
+        shelf.unwrap_or(&self.path)
+    }
+}
+
 impl Cache {
     pub fn usage(&self, shelf: Shelf) -> Usage {
         let mut usage = Usage::default();
@@ -72,6 +80,9 @@ impl Cache {
 
     /// Drops the entries used longest ago until the rest fit. Gives what went and what stayed.
     fn trim(&self, cap: ByteSize) -> (Usage, Usage) {
+        if let Some(Some(own)) = self.cases_in_use.get() {
+            _ = own.unlock();
+        }
         let releases = children(self.location()).filter(|path| is_release_folder(path));
         let mut all: Vec<_> = releases
             .flat_map(|release| Shelf::ALL.map(|shelf| release.join(shelf.name())))
@@ -81,7 +92,7 @@ impl Cache {
         let (mut dropped, mut kept) = (Usage::default(), Usage::default());
         for entry in &all {
             let fits = kept.size + entry.size <= cap && cap.bytes() > 0;
-            if !fits && when_unused(&entry.path, || self.discard(&entry.path).is_ok()) {
+            if !fits && when_unused(entry.guard(), || self.discard(&entry.path).is_ok()) {
                 dropped.add(entry);
             } else {
                 kept.add(entry);
@@ -120,7 +131,10 @@ fn entries(shelf: &Path) -> Vec<Entry> {
     let is_key = |name: &str| name.len() == 32 && name.bytes().all(|b| b.is_ascii_hexdigit());
     let measure = |path: PathBuf| {
         path.file_name()?.to_str().filter(|name| is_key(name))?;
-        let used = fs::metadata(&path).ok()?.modified().ok()?;
+        let found = fs::metadata(&path).ok()?;
+        // A case file is never marked as used, since a judge would take that for a change.
+        let read = found.accessed().ok().filter(|_| found.is_file());
+        let used = found.modified().ok().max(read)?;
         let files = walkdir::WalkDir::new(&path).into_iter().flatten();
         let sizes = files.filter_map(|file| file.metadata().ok()).filter(|found| found.is_file());
         Some(Entry { size: ByteSize::from_bytes(sizes.map(|file| file.len()).sum()), path, used })

@@ -1,12 +1,73 @@
 //! `judge regen`.
 
+use std::path::PathBuf;
+
+use super::check::batch;
+use super::flags::{EngineFlags, prepare_output, write_output};
 use super::{Outcome, Shell};
-use crate::error::{Error, Result};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::finding::Finding;
+use crate::loading;
+use crate::regen::{self, Options, Turn};
+use crate::report::terminal::check as view;
+use crate::report::{Command, Report};
 
-/// Not built yet
+/// Write generated inputs and the reference's answers
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  judge regen tempter-of-the-bone\n  judge regen --check")]
+pub struct Args {
+    /// The problems to bring up to date [default: all of the workspace's]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
+    /// Write nothing; list what would change, and exit with 1 if anything would
+    #[arg(long)]
+    check: bool,
+    /// Also replace inputs and answers that a person wrote or edited, where they disagree
+    #[arg(long)]
+    force: bool,
+    /// Write the changes and findings as JSON; `-` prints them, and nothing else
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
 
-pub fn run(_args: &Args, _shell: &Shell) -> Result<Outcome> {
-    Err(Error::invalid("this command is not built yet"))
+pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
+    let (workspace, problems, mut setbacks) = batch::load(&args.problems)?;
+    args.json.iter().try_for_each(|path| prepare_output(path, shell, &workspace.languages))?;
+    let engine = shell.engine(&args.engine, &workspace, &problems, &[])?;
+    let mut report = Report::new(Command::Regen, engine.isolation());
+    for problem in &problems {
+        let Some(spec) = problem.spec() else {
+            let cause =
+                format!("{} has no problem.toml, so nothing says how to make it", problem.id);
+            if args.problems.is_empty() {
+                shell.inform(&format!("{cause}\n"));
+                continue;
+            }
+            let help = "give it one with a `reference`, or `judge import` it if it is a package";
+            return Err(Diagnostic::new(cause).help(help.to_owned()).into());
+        };
+        let options = Options { dry_run: args.check, force: args.force };
+        let done = shell.with_progress(|| {
+            let _turn = Turn::take(problem, &engine.runner.interrupt)?;
+            regen::regenerate(&engine, &loading::read(&workspace, &spec.path)?, options)
+        });
+        let Some(done) = setbacks.unless_failed(&problem.id, done)? else { continue };
+        done.notes.iter().for_each(|note| shell.warn(note));
+        shell.inform(&view::changes(&done.changes, args.check, shell.verbose));
+        shell.console.print(&view::findings(&done.findings, shell.verbose));
+        shell.console.print(&view::regenerated(&problem.id, &done, args.check));
+        report.changes.extend(done.changes);
+        report.findings.extend(done.findings);
+    }
+    let is_behind = args.check && !report.changes.is_empty();
+    let has_failed = is_behind || report.findings.iter().any(Finding::is_error);
+    report.findings.extend(setbacks.findings(&workspace));
+    batch::tell_github(&report, &workspace, shell);
+    if let Some(path) = &args.json {
+        write_output(path, shell, |out| report.write_json(out))?;
+    }
+    setbacks.conclude(if has_failed { Outcome::Rejected } else { Outcome::Success }, shell)
 }

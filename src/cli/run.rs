@@ -11,7 +11,6 @@ use crate::error::{Result, all_or_mistakes};
 use crate::judging::{Against, CaseResult, Entry, Examiner, ProgramResult, Stop};
 use crate::language::Languages;
 use crate::limits::{LimitSettings, parse_size_limit, parse_time_limit};
-use crate::loading;
 use crate::problem::{Generator, Problem, ProgramSpec};
 use crate::report::terminal::style::{BOLD, DIM, paint, section};
 use crate::report::terminal::{diagnostics, results, table};
@@ -19,6 +18,7 @@ use crate::report::{Command, Report};
 use crate::text::{count, printable};
 use crate::units::{ByteSize, milliseconds};
 use crate::verdict::Verdict;
+use crate::{loading, package, regen};
 
 /// With more cases than this, only `-v` lists those that pass.
 const MOST_LISTED: usize = 100;
@@ -75,9 +75,13 @@ pub fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> 
     let programs = args.programs(&problem, &workspace.languages)?;
     let limits =
         LimitSettings { time: args.time_limit, memory: args.memory_limit, ..Default::default() };
-    problem.limits.impose(limits);
     let engine = shell.engine(&args.engine, &workspace, std::slice::from_ref(&problem), &[])?;
-    shell.with_progress(|| loading::complete(&engine, &mut problem))?;
+    shell.with_progress(|| {
+        // The flags' limits are not for the reference that makes absent answers.
+        regen::supply_absent_cases(&engine, &mut problem)?;
+        problem.limits.impose(limits);
+        package::infer_time_limit(&engine, &mut problem)
+    })?;
     problem
         .findings
         .iter()

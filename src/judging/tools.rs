@@ -122,8 +122,7 @@ impl Examiner<'_> {
         let limits = self.problem.limits.for_tool(ToolKind::Validator);
         for (index, validator) in self.problem.input.validators.iter().enumerate() {
             let program = self.tool("validator", &validator.program)?;
-            let mut arguments =
-                case.options().validator_arguments.get(index).cloned().unwrap_or_default();
+            let mut arguments = self.problem.validator_arguments(case, index);
             if let (Protocol::Testlib, Some(group)) = (validator.protocol, &case.group) {
                 arguments.extend(["--group".to_owned(), group.clone()]);
             }

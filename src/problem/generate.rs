@@ -35,6 +35,14 @@ impl GenerateRule {
         0..self.count.unwrap_or(1)
     }
 
+    /// The program that it runs, unless it draws from the format.
+    pub fn program(&self) -> Option<&ProgramSpec> {
+        match &self.generator {
+            Generator::Command { program, .. } => Some(program),
+            Generator::Format(_) => None,
+        }
+    }
+
     pub fn case_name(&self, index: u32) -> String {
         match self.count {
             Some(_) => format!("{}/{:02}", self.name, index + 1),

@@ -1,9 +1,131 @@
-//! Not written yet.
+//! JUnit XML, which CI servers show as tests.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
-use super::Report;
+use anstream::adapter::strip_str;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-pub fn write(_report: &Report, _writer: &mut dyn Write) -> io::Result<()> {
-    Err(io::Error::other("this format is not built yet"))
+use super::terminal::results;
+use super::terminal::style::headline;
+use super::{Command, Report};
+use crate::finding::{Code, Finding};
+use crate::judging::{CaseResult, ProgramResult};
+use crate::text::{printable, printable_lines};
+use crate::verdict::Verdict;
+
+/// For `check`, a suite is a problem, and its tests are its programs and its findings. Otherwise a
+/// suite is a program, and its tests are its cases.
+pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
+    let is_check = report.command == Command::Check;
+    let mut suites: Vec<_> = match is_check {
+        true => report.problems.iter().map(|problem| of_problem(report, &problem.id)).collect(),
+        false => report.results.iter().map(of_program).collect(),
+    };
+    let has_a_suite = |finding: &&Finding| {
+        is_check && report.problems.iter().any(|own| finding.problem.as_ref() == Some(&own.id))
+    };
+    let others: Vec<_> = report.findings.iter().filter(|finding| !has_a_suite(finding)).collect();
+    if !others.is_empty() {
+        suites.push(suite("findings", others.into_iter().map(of_finding)));
+    }
+    let mut junit = quick_junit::Report::new("judge");
+    junit.set_time(suites.iter().filter_map(|suite| suite.time).sum());
+    junit.add_test_suites(suites).serialize(&mut *writer).map_err(io::Error::other)
+}
+
+fn suite(name: &str, tests: impl IntoIterator<Item = TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(printable(name));
+    for mut test in tests {
+        test.set_classname(printable(name));
+        suite.add_test_case(test);
+    }
+    suite.set_time(suite.test_cases.iter().filter_map(|test| test.time).sum());
+    suite
+}
+
+fn of_program(result: &ProgramResult) -> TestSuite {
+    let is_unbuilt = result.verdict.is_failure() && result.first_failure().is_none();
+    let build = is_unbuilt.then(|| {
+        let message = format!("{}\n{}", result.verdict.description(), result.message);
+        let is_judges = result.verdict == Verdict::JudgeError;
+        test("build", failure(is_judges, result.verdict.code(), &message, &message), Duration::ZERO)
+    });
+    let mut suite =
+        suite(&result.program, build.into_iter().chain(result.cases.iter().map(of_case)));
+    suite.add_property(("problem".to_owned(), printable(&result.problem)));
+    suite.add_property(("verdict", result.verdict.code()));
+    suite.add_property(("score".to_owned(), result.score.to_string()));
+    suite
+}
+
+fn of_case(case: &CaseResult) -> TestCase {
+    let status = match case.verdict {
+        Verdict::Accepted => TestCaseStatus::success(),
+        Verdict::Skipped => TestCaseStatus::skipped(),
+        verdict => {
+            let story = strip_str(&results::failure(case)).to_string();
+            failure(verdict == Verdict::JudgeError, verdict.code(), &case.message, &story)
+        }
+    };
+    test(&case.name, status, case.wall)
+}
+
+fn of_problem(report: &Report, id: &str) -> TestSuite {
+    let mut findings: Vec<_> =
+        report.findings.iter().filter(|finding| finding.problem.as_deref() == Some(id)).collect();
+    let mut programs = Vec::new();
+    for result in report.results.iter().filter(|result| result.problem == id) {
+        let is_met = result.expected.as_ref().is_none_or(|expected| expected.met);
+        let own = findings.iter().position(|own| own.is_error() && own.path == result.program);
+        let status = match own.filter(|_| !is_met) {
+            Some(index) => of_finding(findings.remove(index)).status,
+            None if is_met => TestCaseStatus::success(),
+            None => {
+                let message = format!("it got {}\n{}", result.verdict, result.message);
+                failure(result.is_undecided(), result.verdict.code(), &message, &message)
+            }
+        };
+        programs.push(test(
+            &result.program,
+            status,
+            result.cases.iter().map(|case| case.wall).sum(),
+        ));
+    }
+    // A problem with nothing wrong must still show up as a test that passed.
+    let is_sound = !findings.iter().any(|finding| finding.fails());
+    let sound = is_sound.then(|| test("cases", TestCaseStatus::success(), Duration::ZERO));
+    suite(id, sound.into_iter().chain(findings.into_iter().map(of_finding)).chain(programs))
+}
+
+/// A warning passes, with its text as output, unless warnings are denied.
+fn of_finding(finding: &Finding) -> TestCase {
+    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let (code, place) = (finding.code.to_string(), format!("{}{line}", finding.path));
+    let story = format!("{}: {place}: {}", finding.severity, finding.message);
+    let name = format!("{code} {place}");
+    if finding.fails() {
+        let status = failure(finding.code == Code::JudgeError, &code, &finding.message, &story);
+        return test(&name, status, Duration::ZERO);
+    }
+    let mut passed = test(&name, TestCaseStatus::success(), Duration::ZERO);
+    passed.set_system_out(printable_lines(story));
+    passed
+}
+
+fn test(name: &str, status: TestCaseStatus, time: Duration) -> TestCase {
+    let mut test = TestCase::new(printable(name), status);
+    test.set_time(time);
+    test
+}
+
+/// What is the judge's own fault is an error, not a failure.
+fn failure(is_judges: bool, kind: &str, message: &str, story: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(match is_judges {
+        true => NonSuccessKind::Error,
+        false => NonSuccessKind::Failure,
+    });
+    status.set_type(kind).set_message(printable(headline(message).0));
+    status.set_description(printable_lines(story.trim_end()));
+    status
 }

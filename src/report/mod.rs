@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::finding::Finding;
 use crate::grade::{Shard, Standing};
 use crate::judging::{ChangedCase, ProblemSummary, ProgramResult};
+use crate::regen::Change;
 use crate::sandbox::Isolation;
 use crate::stress::Counterexample;
 
@@ -43,6 +44,9 @@ pub struct Report {
     pub since: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changed_cases: Vec<ChangedCase>,
+    /// Only in a report of `regen`: what it changed, or with `--check` would change.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<Change>,
     /// Only in a report of `stress` that found a failing input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
@@ -72,6 +76,7 @@ impl Report {
             findings: Vec::new(),
             since: None,
             changed_cases: Vec::new(),
+            changes: Vec::new(),
             counterexample: None,
         }
     }

@@ -1,0 +1,104 @@
+//! What is wrong with stored inputs and answers, one by one and as a set.
+
+use std::collections::HashMap;
+
+use super::generated::is_stale;
+use crate::finding::{Code, Finding};
+use crate::input_format::Coverage;
+use crate::problem::{Data, Problem};
+use crate::regen::faults::{self, Causes};
+use crate::regen::lock::{Lock, entry_name};
+use crate::regen::survey::Study;
+use crate::regen::workshop::{Piece, Workshop};
+use crate::text::Blemishes;
+
+pub fn findings(workshop: &Workshop<'_>, lock: &Lock, studies: &[Study<'_>]) -> Vec<Finding> {
+    let problem = workshop.problem;
+    let current: Vec<_> = studies.iter().filter(|study| !study.is_retired).collect();
+    let answers = current.iter().filter_map(|study| answer(workshop, lock, study));
+    let layouts = current.iter().flat_map(|study| layout(problem, study));
+    (answers.chain(duplicates(problem, &current)).chain(unreached(problem, &current)))
+        .chain(layouts)
+        .collect()
+}
+
+fn answer(workshop: &Workshop<'_>, lock: &Lock, study: &Study<'_>) -> Option<Finding> {
+    let problem = workshop.problem;
+    let Some(Piece { data, digest, .. }) = &study.stored.answer else {
+        let advice = match workshop.can_solve() {
+            true => study.rule.is_none().then_some("`judge regen` writes it"),
+            false => problem.needs_answers().then_some(faults::WITHOUT_A_REFERENCE),
+        };
+        return Some(faults::missing_answer(problem, study, advice?));
+    };
+    let why = study.disagreement.as_ref().filter(|_| !is_stale(problem, lock, study))?;
+    let advice = match lock.owns(&entry_name(problem, &study.case.name, data), data, *digest) {
+        true => "if the reference is right, `judge regen` brings the answer up to date",
+        false => "if the reference is right, `judge regen --force` replaces the answer",
+    };
+    Some(faults::mismatch(problem, study, why, advice))
+}
+
+/// Subtasks may share an input, since each is scored on its own.
+fn duplicates(problem: &Problem, studies: &[&Study<'_>]) -> impl Iterator<Item = Finding> + use<> {
+    let (mut seen, mut causes, has_points) = (HashMap::new(), Causes::new(), problem.has_points());
+    let mut findings = Vec::new();
+    for study in studies {
+        let (Some(input), case) = (study.input(), &study.case) else { continue };
+        let subtask = case.group.as_ref().filter(|_| has_points);
+        let key = (input.digest, subtask, &case.options().arguments, &case.options().files);
+        let first = *seen.entry(key).or_insert(&case.name);
+        if *first == case.name {
+            continue;
+        }
+        let message = format!("{} has the same input as {first}", case.name);
+        let here = |text| problem.finding_in(Code::CaseDuplicate, &case.input, None, text);
+        let Some((rule, _)) = study.rule else {
+            findings.push(here(message));
+            continue;
+        };
+        causes.add(rule.line, &case.name, || {
+            let hint = rule.program().map(|_| "; does the generator use its {seed}?");
+            let message = message + hint.unwrap_or_default();
+            match study.is_absent {
+                true => problem.finding_in_spec(Code::CaseDuplicate, Some(rule.line), message),
+                false => here(message),
+            }
+        });
+    }
+    findings.extend(causes.into_findings());
+    findings.into_iter()
+}
+
+fn unreached(problem: &Problem, studies: &[&Study<'_>]) -> Vec<Finding> {
+    // A case that could not be measured may be the one that reaches a bound.
+    let is_measured = |study: &&Study<'_>| study.coverage.is_some();
+    let format = problem.input.format.as_ref().filter(|_| studies.iter().all(is_measured));
+    let mut coverage = Coverage::default();
+    studies.iter().flat_map(|study| &study.coverage).for_each(|own| coverage.merge(own));
+    let line = problem.line_of_key("format");
+    (format.into_iter().flat_map(|format| format.unreached(&coverage)))
+        .map(|bound| problem.finding_in_spec(Code::BoundUnreached, line, bound.to_string()))
+        .collect()
+}
+
+fn layout(problem: &Problem, study: &Study<'_>) -> Vec<Finding> {
+    let as_printed = study.made.answer.as_ref().map(|made| made.digest);
+    let finding = |piece: &Piece, may_end_anyhow: bool| {
+        let Blemishes { byte_order_mark, utf16, crlf, no_final_newline, .. } = piece.blemishes;
+        let faults = [
+            (byte_order_mark, "starts with a byte-order mark"),
+            (utf16, "is in UTF-16"),
+            (crlf, "has CRLF line ends"),
+            (no_final_newline && !may_end_anyhow, "has no final newline"),
+        ];
+        let faults: Vec<_> = faults.iter().filter(|(has, _)| *has).map(|(_, text)| *text).collect();
+        let message = format!("this file {}", faults.join(" and "));
+        (!faults.is_empty() && matches!(piece.data, Data::File(_)))
+            .then(|| problem.finding(Code::FileFormat, piece.data.path(), message))
+    };
+    let input = study.stored.input.iter().filter_map(|input| finding(input, false));
+    let answer =
+        study.stored.answer.iter().filter_map(|at| finding(at, as_printed == Some(at.digest)));
+    input.chain(answer).collect()
+}

@@ -1,0 +1,157 @@
+//! Tests the checker: it must accept the jury's answers, and calmly reject what is no answer.
+
+use std::io::Read;
+
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::finding::{Code, Finding};
+use crate::judging::ToolFailure;
+use crate::problem::{OutputRules, Tool};
+use crate::regen::survey::{Fault, Study};
+use crate::regen::workshop::{Piece, Workshop};
+
+/// So much of an answer is read to make a cut-off output from.
+const LONGEST_CUT: u64 = 1 << 20;
+
+/// An output that no problem would accept.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Probe {
+    Empty,
+    CutOff,
+    Words,
+    Bytes,
+}
+
+impl Probe {
+    const ALL: [Self; 4] = [Self::Empty, Self::CutOff, Self::Words, Self::Bytes];
+
+    fn description(self) -> &'static str {
+        match self {
+            Self::Empty => "an empty output",
+            Self::CutOff => "an output that is cut off halfway",
+            Self::Words => "garbage text",
+            Self::Bytes => "garbage bytes",
+        }
+    }
+
+    /// None if this answer is too short to be spoilt in this way.
+    fn output(self, answer: &[u8]) -> Option<Vec<u8>> {
+        let answer = answer.trim_ascii();
+        match self {
+            Self::Empty => (!answer.is_empty()).then(Vec::new),
+            Self::CutOff => {
+                let ends_a_token = |&at: &usize| {
+                    answer[at].is_ascii_whitespace() && !answer[at - 1].is_ascii_whitespace()
+                };
+                let ends: Vec<_> = (1..answer.len()).filter(ends_a_token).collect();
+                Some(answer[..*ends.get(ends.len() / 2)?].to_vec())
+            }
+            Self::Words => Some(b"?garbage! -99999999999999999999999 )(\n".to_vec()),
+            Self::Bytes => Some(b"\xff\x00\x80\x1b\xfe\n".to_vec()),
+        }
+    }
+}
+
+/// The checker, if it is what reads a program's output, and so can be shown one.
+fn plain_checker(rules: &OutputRules) -> Option<&Tool> {
+    rules.checker.as_ref().filter(|_| rules.interactor.is_none() && rules.passes.is_none())
+}
+
+/// Gives a fault to each case whose answer the checker does not accept. Where there is a reference,
+/// the survey has seen to that.
+pub fn test_on_answers(workshop: &Workshop<'_>, studies: &mut [Study<'_>]) -> Result<()> {
+    let problem = workshop.problem;
+    let objection = |study: &Study<'_>| {
+        for (kind, tool) in problem.output.tools() {
+            workshop.examiner.tool(kind.name(), &tool.program)?;
+        }
+        let is_untested = plain_checker(&problem.output).is_some() && study.made.answer.is_none();
+        let Some((input, answer)) = pair(workshop, study).filter(|_| is_untested) else {
+            return Ok(None);
+        };
+        workshop.assess(&study.case, input, answer, &answer.content, answer.digest)
+    };
+    let objections = workshop.examiner.engine.map(studies, objection)?;
+    for (study, objection) in studies.iter_mut().zip(objections) {
+        let message = match objection {
+            Ok(None) => continue,
+            Ok(Some(own)) => format!("the checker rejects the jury's answer: {}", own.message),
+            Err(ToolFailure::Broken(message)) => message,
+            Err(other) => return Err(other.into()),
+        };
+        study.fault.get_or_insert(Fault::Broken(Code::CheckerBroken, message));
+    }
+    Ok(())
+}
+
+/// The input and the answer of a sound case, if the answer is meant to be a right output.
+fn pair<'a>(workshop: &Workshop<'_>, study: &'a Study<'_>) -> Option<(&'a Piece, &'a Piece)> {
+    // A package's secret answers may be in any form that its checker reads.
+    let is_output = workshop.problem.package().is_none() || study.case.name.starts_with("sample/");
+    let is_sound = matches!(study.fault, None | Some(Fault::Reference(_) | Fault::Unsolved));
+    let stored = study.stored.answer.as_ref().filter(|_| !study.has_other_input());
+    (study.input().zip(study.made.answer.as_ref().or(stored))).filter(|_| is_output && is_sound)
+}
+
+/// Shows the checker bad outputs for the first, the middle and the last case.
+pub fn probe(workshop: &Workshop<'_>, studies: &[Study<'_>]) -> Result<Vec<Finding>> {
+    let problem = workshop.problem;
+    let Some(checker) = plain_checker(&problem.output) else { return Ok(Vec::new()) };
+    let sound: Vec<_> =
+        studies.iter().filter_map(|study| Some((&study.case, pair(workshop, study)?))).collect();
+    let mut chosen = vec![0, sound.len() / 2, sound.len().saturating_sub(1)];
+    chosen.dedup();
+    let mut trials = Vec::new();
+    for &(case, (input, answer)) in chosen.into_iter().filter_map(|index| sound.get(index)) {
+        let mut start = Vec::new();
+        (answer.content.reader().and_then(|all| all.take(LONGEST_CUT).read_to_end(&mut start)))
+            .map_err(|error| Error::unreadable(answer.data.path(), error))?;
+        let outputs =
+            Probe::ALL.into_iter().filter_map(|probe| Some((probe, probe.output(&start)?)));
+        trials.extend(outputs.map(|(probe, output)| (probe, case, input, answer, output)));
+    }
+    let replies = workshop.examiner.engine.map(&trials, |(_, case, input, answer, output)| {
+        workshop.assess(case, input, answer, &output.clone().into(), Digest::of(output))
+    })?;
+
+    let (mut crash, mut accepted, mut rejects_a_cut) = (None, Vec::new(), false);
+    for (&(probe, case, ..), reply) in trials.iter().zip(replies) {
+        match reply {
+            Ok(None) => accepted.push((probe, &case.name)),
+            Ok(Some(_)) => rejects_a_cut |= probe == Probe::CutOff,
+            Err(ToolFailure::Broken(message)) => {
+                crash.get_or_insert(format!(
+                    "on {} for {}, {message}",
+                    probe.description(),
+                    case.name
+                ));
+            }
+            Err(other) => return Err(other.into()),
+        }
+    }
+    // The start of a right output can happen to be right too, but hardly on every case.
+    accepted.retain(|(probe, _)| *probe != Probe::CutOff || !rejects_a_cut);
+    let lapses: Vec<_> = (Probe::ALL.iter())
+        .filter_map(|probe| accepted.iter().find(|(own, _)| own == probe))
+        .map(|(probe, case)| format!("{} for {case}", probe.description()))
+        .collect();
+    let lenient =
+        (!lapses.is_empty()).then(|| format!("the checker accepts {}", lapses.join(", ")));
+    Ok([(Code::CheckerBroken, crash), (Code::CheckerLenient, lenient)]
+        .into_iter()
+        .filter_map(|(code, text)| Some(problem.finding_on(code, Some(&checker.program), text?)))
+        .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_is_cut_between_tokens() {
+        let cut = |answer: &str| Probe::CutOff.output(answer.as_bytes());
+        assert_eq!(cut("3.14159\n"), None);
+        assert_eq!(cut("1  2\n").unwrap(), b"1");
+        assert_eq!(cut("3\n10 20 30\n").unwrap(), b"3\n10");
+    }
+}

@@ -1,0 +1,152 @@
+//! Finds a problem's jury programs, and what each must get.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use globset::Glob;
+
+use crate::error::{Error, Result};
+use crate::files::{extension, is_litter};
+use crate::finding::{Code, Finding};
+use crate::language::Languages;
+use crate::problem::{Demand, Expectation, Juror, JuryFolder, Problem, Promise};
+use crate::program::{BuildFailure, language_of};
+use crate::text::printable;
+use crate::verdict::Verdict;
+
+/// Files that stand beside programs without being one.
+const COMPANIONS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "md", "txt"];
+
+pub fn gather(problem: &Problem, languages: &Languages) -> Result<(Vec<Juror>, Vec<Finding>)> {
+    if let Some(listed) = &problem.jury {
+        return Ok((listed.clone(), Vec::new()));
+    }
+    let mut search = Search {
+        problem,
+        languages,
+        is_used: vec![false; problem.expectations.len()],
+        jurors: Vec::new(),
+        findings: Vec::new(),
+    };
+    if let Some(top) = problem.jury_folder.as_deref().filter(|folder| folder.is_dir()) {
+        for path in children(top)? {
+            search.visit(top, &path)?;
+        }
+    }
+    for (expectation, _) in problem.expectations.iter().zip(search.is_used).filter(|(_, is)| !is) {
+        let glob = printable(expectation.program.glob().glob());
+        let message = format!("no program under submissions/{}/ matches `{glob}`", problem.id);
+        let line = Some(expectation.line);
+        search.findings.push(problem.finding_in_spec(Code::SubmissionUnmatched, line, message));
+    }
+    Ok((search.jurors, search.findings))
+}
+
+/// What is asked of a reference, and of a program in `accepted/`.
+pub fn acceptance(source: &str) -> Demand {
+    let permitted = Some(Vec::new());
+    Demand { source: source.to_owned(), permitted, sets_time_limit: true, ..Demand::default() }
+}
+
+struct Search<'a> {
+    problem: &'a Problem,
+    languages: &'a Languages,
+    /// For each expectation, whether it has matched a program.
+    is_used: Vec<bool>,
+    jurors: Vec<Juror>,
+    findings: Vec<Finding>,
+}
+
+impl Search<'_> {
+    /// Looks at a file or folder directly under `top`, where contestants' programs lie too.
+    fn visit(&mut self, top: &Path, path: &Path) -> Result<()> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let folder = JuryFolder::named(&name);
+        if !path.is_dir() || folder.is_none() && self.is_expected(top, path) {
+            self.add(top, path, None);
+            return Ok(());
+        }
+        let before = self.jurors.len();
+        children(path)?.iter().for_each(|program| self.add(top, program, folder));
+        if let Some(meant) = JuryFolder::resembling(&name).filter(|_| self.jurors.len() == before) {
+            let message = format!(
+                "this is not a jury folder, so nothing in it is checked; did you mean `{}`?",
+                meant.name
+            );
+            self.findings.push(self.problem.finding(Code::SubmissionUnmatched, path, message));
+        }
+        Ok(())
+    }
+
+    fn is_expected(&self, top: &Path, path: &Path) -> bool {
+        self.problem.expectations.iter().any(|expectation| matches(expectation, top, path))
+    }
+
+    fn add(&mut self, top: &Path, path: &Path, folder: Option<&JuryFolder>) {
+        let is_companion = path.is_file() && COMPANIONS.contains(&&*extension(path));
+        if is_companion || folder.is_none() && !self.is_expected(top, path) {
+            return;
+        }
+        let program = self.problem.solution(path);
+        if let Err(BuildFailure::Unrecognised(mistake)) = language_of(&program, self.languages) {
+            let message = format!("this is not checked: {mistake}");
+            self.findings.push(self.problem.finding(Code::SubmissionUnmatched, path, message));
+            return;
+        }
+        let whole_folder = path.parent().filter(|_| folder.is_some());
+        let mut demands = Vec::new();
+        for (expectation, is_used) in self.problem.expectations.iter().zip(&mut self.is_used) {
+            if [path].into_iter().chain(whole_folder).any(|at| matches(expectation, top, at)) {
+                *is_used = true;
+                demands.push(of_expectation(expectation));
+            }
+        }
+        if demands.is_empty() {
+            demands.extend(folder.map(of_folder));
+        }
+        self.jurors.push(Juror { program, demands });
+    }
+}
+
+fn matches(expectation: &Expectation, top: &Path, path: &Path) -> bool {
+    path.strip_prefix(top).is_ok_and(|inner| expectation.program.is_match(inner))
+}
+
+fn of_folder(folder: &JuryFolder) -> Demand {
+    let source = format!("{}/", folder.name);
+    match folder.promise {
+        Promise::Accepted => acceptance(&source),
+        Promise::PartialScore => Demand { source, is_partial: true, ..Demand::default() },
+        Promise::Fails(verdicts) => Demand {
+            source,
+            permitted: Some(verdicts.to_vec()),
+            required: verdicts.to_vec(),
+            ..Demand::default()
+        },
+    }
+}
+
+fn of_expectation(expectation: &Expectation) -> Demand {
+    let Expectation { group, permitted, required, score, line, .. } = expectation.clone();
+    let cases = group.as_ref().and_then(|name| Glob::new(&globset::escape(name)).ok());
+    let must_pass = |all: &Vec<Verdict>| all.iter().all(|verdict| *verdict == Verdict::Accepted);
+    Demand {
+        source: format!("the [[expect]] at line {line}"),
+        cases: cases.map(|glob| glob.compile_matcher()),
+        sets_time_limit: permitted.as_ref().is_some_and(must_pass),
+        permitted,
+        required,
+        score,
+        group,
+        ..Demand::default()
+    }
+}
+
+fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+    let entries = entries.map_err(|error| Error::unreadable(folder, error))?.into_iter();
+    let mut paths: Vec<_> =
+        entries.filter(|entry| !is_litter(&entry.file_name())).map(|entry| entry.path()).collect();
+    alphanumeric_sort::sort_path_slice(&mut paths);
+    Ok(paths)
+}

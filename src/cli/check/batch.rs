@@ -1,0 +1,110 @@
+//! What `check` and `regen` share: one problem's failure does not hide the findings of the others.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use crate::cli::{Outcome, Shell};
+use crate::diagnostic::relative_path;
+use crate::error::{Error, Result};
+use crate::finding::{Code, Finding};
+use crate::loading;
+use crate::problem::Problem;
+use crate::report::terminal::diagnostics;
+use crate::report::{Report, github};
+use crate::workspace::Workspace;
+
+/// The errors that kept some problems from being dealt with.
+#[derive(Default)]
+pub struct Setbacks(Vec<(Option<String>, Error)>);
+
+/// The problems that are named, or all of the workspace's, less those that cannot be read.
+pub fn load(names: &[PathBuf]) -> Result<(Workspace, Vec<Problem>, Setbacks)> {
+    let workspace =
+        names.first().map_or_else(Workspace::current, |name| Workspace::of_problem(name))?;
+    let error = match loading::named_in(&workspace, names) {
+        Ok(problems) => return Ok((workspace, problems, Setbacks::default())),
+        Err(error) => error,
+    };
+    let paths = match names {
+        [] => workspace.problem_paths().ok(),
+        _ => names.iter().map(|name| workspace.locate_problem(name).ok()).collect(),
+    };
+    // A wrong call, unlike a bad spec, stops everything.
+    let Some(paths) = paths.filter(|paths| !paths.is_empty()) else { return Err(error) };
+    let problems = paths.iter().filter_map(|path| loading::read(&workspace, path).ok()).collect();
+    Ok((workspace, problems, Setbacks(vec![(None, error)])))
+}
+
+impl Setbacks {
+    /// Notes a problem's error for the end. Only an interruption stops the command.
+    pub fn unless_failed<T>(&mut self, problem: &str, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            other => Ok(other.map_err(|error| self.0.push((Some(problem.into()), error))).ok()),
+        }
+    }
+
+    /// The errors as findings, so that no report passes for lack of them.
+    pub fn findings(&self, workspace: &Workspace) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (problem, error) in &self.0 {
+            let finding = |code, path, message: String| Finding {
+                problem: problem.clone(),
+                ..Finding::new(code, path, message)
+            };
+            let Error::Invalid(mistakes) = error else {
+                findings.push(finding(Code::JudgeError, ".".to_owned(), error.to_string()));
+                continue;
+            };
+            findings.extend(mistakes.iter().map(|mistake| {
+                let (file, span) = mistake.place.clone().unzip();
+                let path = file.as_ref().map_or(&workspace.root, |file| &file.path);
+                let help = mistake.help.iter().map(|help| format!("\n{help}"));
+                let message = help.fold(mistake.message.clone(), |all, help| all + &help);
+                finding(Code::SpecInvalid, relative_path(path, &workspace.root), message)
+                    .at_line(file.zip(span).map(|(file, span)| file.line_of(span.start)))
+            }));
+        }
+        findings
+    }
+
+    /// Ends the command: with the mistakes if there were any, else undecided if the judge failed.
+    pub fn conclude(self, mut outcome: Outcome, shell: &Shell) -> Result<Outcome> {
+        let mut mistakes = Vec::new();
+        for (problem, error) in self.0 {
+            if let Error::Invalid(more) = error {
+                mistakes.extend(more);
+            } else {
+                let subject = problem.map(|id| format!("{id}: ")).unwrap_or_default();
+                shell.console.complain(&diagnostics::failure(&format!("{subject}{error}")));
+                outcome = Outcome::Undecided;
+            }
+        }
+        if mistakes.is_empty() { Ok(outcome) } else { Err(Error::Invalid(mistakes)) }
+    }
+}
+
+/// Under GitHub Actions, turns the findings into annotations and adds to the job's summary.
+pub fn tell_github(report: &Report, workspace: &Workspace, shell: &Shell) {
+    if env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
+        return;
+    }
+    // GitHub wants paths from the top of the checkout, which the workspace may lie below.
+    let checkout = env::var_os("GITHUB_WORKSPACE").and_then(|path| fs::canonicalize(path).ok());
+    let base = checkout.and_then(|checkout| workspace.root.strip_prefix(checkout).ok());
+    let annotations = github::annotations(report, base.unwrap_or("".as_ref()));
+    if shell.console.is_reserved() {
+        _ = std::io::stderr().write_all(annotations.as_bytes());
+    } else {
+        shell.console.emit(|out| out.write_all(annotations.as_bytes()));
+    }
+    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return;
+    };
+    let file = fs::File::options().append(true).create(true).open(&path);
+    if let Err(error) = file.and_then(|mut file| file.write_all(github::summary(report).as_bytes()))
+    {
+        shell.warn(&Error::unwritable(path.as_ref(), error).to_string());
+    }
+}

@@ -1,0 +1,147 @@
+//! Puts what a survey met into words, with one finding for each cause.
+
+use super::survey::{Fault, Study};
+use super::workshop::Objection;
+use crate::finding::{Code, Finding};
+use crate::problem::{Data, GenerateRule, Problem, ProgramSpec};
+
+/// Gathers findings about cases, and folds those that have the same cause into the first.
+pub struct Causes<'a, K>(Vec<(K, Finding, Vec<&'a str>)>);
+
+impl<'a, K: PartialEq> Causes<'a, K> {
+    pub fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    pub fn add(&mut self, cause: K, case: &'a str, finding: impl FnOnce() -> Finding) {
+        match self.0.iter_mut().rfind(|(known, ..)| *known == cause) {
+            Some((.., others)) => others.push(case),
+            None => self.0.push((cause, finding(), Vec::new())),
+        }
+    }
+
+    pub fn into_findings(self) -> impl Iterator<Item = Finding> {
+        self.0.into_iter().map(|(_, finding, others)| finding.also_for(others))
+    }
+}
+
+impl Problem {
+    /// A finding on a line of an input or an answer.
+    pub fn finding_in(&self, code: Code, data: &Data, line: Option<u64>, text: String) -> Finding {
+        let line = line.or(matches!(data, Data::Inline { .. }).then_some(1));
+        self.finding(code, data.path(), text).at_line(line.map(|line| data.line_in_file(line)))
+    }
+
+    /// A finding on a line of the spec.
+    pub fn finding_in_spec(&self, code: Code, line: Option<u64>, message: String) -> Finding {
+        let path = self.spec().map_or(&self.folder, |spec| &spec.path);
+        self.finding(code, path, message).at_line(line.filter(|_| self.spec().is_some()))
+    }
+
+    /// A finding on a program's source; for a built-in one, on the spec.
+    pub fn finding_on(&self, code: Code, program: Option<&ProgramSpec>, text: String) -> Finding {
+        match program.and_then(ProgramSpec::path) {
+            Some(path) => self.finding(code, path, text),
+            None => self.finding_in_spec(code, self.line_of_key("reference"), text),
+        }
+    }
+
+    /// The last line of the spec that sets a key with this name.
+    pub fn line_of_key(&self, key: &str) -> Option<u64> {
+        let sets_it = |line: &str| line.split_once('=').is_some_and(|(own, _)| own.trim() == key);
+        let lines = self.spec()?.text.lines().zip(1..);
+        lines.filter(|(line, _)| sets_it(line)).last().map(|(_, number)| number)
+    }
+}
+
+/// What keeps a problem's cases from being made or trusted at all.
+pub fn findings(problem: &Problem, studies: &[Study<'_>]) -> Vec<Finding> {
+    let (mut findings, mut causes) = (Vec::new(), Causes::new());
+    for study in studies {
+        let (name, rule) = (&*study.case.name, study.rule.map(|(rule, _)| rule));
+        match (&study.fault, rule) {
+            (None | Some(Fault::Unsolved), _) => {}
+            (Some(Fault::Invalid(objection)), None) => {
+                findings.push(invalid(problem, study, objection));
+            }
+            (Some(Fault::Invalid(objection)), Some(rule)) => {
+                causes.add((Code::InputInvalid, rule.line), name, || {
+                    invalid(problem, study, objection)
+                });
+            }
+            (Some(Fault::Reference(run)), _) => {
+                causes.add((Code::ReferenceFailed, 0), name, || {
+                    let message =
+                        format!("the reference got {} on {name}: {}", run.verdict, run.message);
+                    problem.finding_on(Code::ReferenceFailed, problem.reference.as_ref(), message)
+                })
+            }
+            (Some(Fault::Broken(Code::GeneratorFailed, message)), Some(rule)) => {
+                causes.add((Code::GeneratorFailed, first_user(problem, rule)), name, || {
+                    let message = format!("cannot make {name}: {message}");
+                    problem.finding_in_spec(Code::GeneratorFailed, Some(rule.line), message)
+                });
+            }
+            (Some(Fault::Broken(code, message)), _) => {
+                causes.add((*code, 0), name, || broken(problem, *code, name, message));
+            }
+        }
+    }
+    causes.into_findings().chain(findings).collect()
+}
+
+/// The line of the first rule that has the same program as this one.
+fn first_user(problem: &Problem, rule: &GenerateRule) -> u64 {
+    let code = |rule: &GenerateRule| rule.program().map(|program| program.code.clone());
+    let shares = |other: &&GenerateRule| code(other).is_some() && code(other) == code(rule);
+    problem.generate.iter().find(shares).unwrap_or(rule).line
+}
+
+fn invalid(problem: &Problem, study: &Study<'_>, objection: &Objection) -> Finding {
+    let message = format!("the input of {} is invalid: {}", study.case.name, objection.message);
+    match study.rule.filter(|_| study.is_absent || study.has_other_input()) {
+        Some((rule, _)) => problem.finding_in_spec(Code::InputInvalid, Some(rule.line), message),
+        None => problem.finding_in(Code::InputInvalid, &study.case.input, objection.line, message),
+    }
+}
+
+/// The finding for a validator, a reference, a checker or an interactor that failed on a case.
+pub fn broken(problem: &Problem, code: Code, case: &str, message: &str) -> Finding {
+    let (checker, interactor) = (&problem.output.checker, &problem.output.interactor);
+    let (code, program) = match code {
+        _ if message.starts_with("the interactor") => {
+            (Code::CheckerBroken, interactor.as_ref().map(|tool| &tool.program))
+        }
+        Code::ReferenceFailed => (code, problem.reference.as_ref()),
+        Code::ValidatorBroken => (code, problem.input.validators.first().map(|tool| &tool.program)),
+        _ => (code, checker.as_ref().or(interactor.as_ref()).map(|tool| &tool.program)),
+    };
+    problem.finding_on(code, program, format!("on {case}, {message}"))
+}
+
+/// The finding for a stored answer that the reference disagrees with. `-` is the stored one.
+pub fn mismatch(problem: &Problem, study: &Study<'_>, why: &Objection, advice: &str) -> Finding {
+    let name = &study.case.name;
+    let message =
+        format!("the answer of {name} (-) is not the reference's (+): {}\n{advice}", why.message);
+    problem.finding_in(Code::AnswerMismatch, &study.answer_place(), why.line, message)
+}
+
+/// The finding for a generated input that someone has changed, or has put in a rule's place.
+pub fn edited_input(problem: &Problem, study: &Study<'_>) -> Option<Finding> {
+    let (stored, made) = study.stored.input.as_ref().zip(study.made.input.as_ref())?;
+    let Objection { line, message: diff } = super::survey::difference(stored, made);
+    let message = format!(
+        "this input (-) is not what its rule makes (+), nor what `judge regen` last wrote{diff}\n\
+         rename it to keep it, or replace it with `judge regen --force`"
+    );
+    Some(problem.finding_in(Code::GeneratedStale, &stored.data, line, message))
+}
+
+/// The finding for a case that needs an answer and has none.
+pub fn missing_answer(problem: &Problem, study: &Study<'_>, advice: &str) -> Finding {
+    let message = format!("the case {} has no answer; {advice}", study.case.name);
+    problem.finding_in(Code::AnswerMissing, &study.case.input, None, message)
+}
+
+pub const WITHOUT_A_REFERENCE: &str = "write one, or give the problem a `reference`";

@@ -1,0 +1,229 @@
+//! Decides what `regen` may write and remove. Only its own unedited work is ever replaced unasked.
+
+use std::collections::HashSet;
+
+use super::faults;
+use super::lock::{Entries, Lock, entry_file, entry_name};
+use super::survey::Study;
+use super::workshop::{Piece, Workshop};
+use super::{Action, Change};
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::finding::Finding;
+use crate::problem::{Data, Problem};
+use crate::units::ByteSize;
+
+const LARGEST_INLINE_ANSWER: ByteSize = ByteSize::from_kib(256);
+
+/// A change to one input or answer.
+pub struct Edit {
+    /// What the lock calls it.
+    pub entry: String,
+    pub case: String,
+    pub place: Data,
+    pub is_raw: bool,
+    /// What must still be there when it is replaced.
+    pub old: Option<Digest>,
+    /// None removes it.
+    pub new: Option<Piece>,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub edits: Vec<Edit>,
+    /// What the lock is to hold afterwards.
+    pub entries: Entries,
+    /// What stays as it is, and should not.
+    pub findings: Vec<Finding>,
+    /// Files that `regen` no longer makes, and leaves since they were edited.
+    pub released: Vec<String>,
+}
+
+struct Planner<'a> {
+    workshop: &'a Workshop<'a>,
+    problem: &'a Problem,
+    lock: &'a Lock,
+    force: bool,
+    /// The entries that some case has a use for.
+    in_use: HashSet<String>,
+    plan: Plan,
+}
+
+impl Plan {
+    /// None of the studies may have a fault.
+    pub fn new(
+        workshop: &Workshop<'_>,
+        lock: &Lock,
+        studies: &[Study<'_>],
+        force: bool,
+    ) -> Result<Self> {
+        let (problem, in_use, plan) = (workshop.problem, HashSet::new(), Self::default());
+        let mut planner = Planner { workshop, problem, lock, force, in_use, plan };
+        for study in studies.iter().filter(|study| !study.is_retired) {
+            planner.add_case(study)?;
+        }
+        planner.add_leftovers()?;
+        Ok(planner.plan)
+    }
+
+    pub fn changes_lock(&self, lock: &Lock) -> bool {
+        self.entries != lock.entries || lock.flaw.is_some()
+    }
+
+    pub fn changes(&self, problem: &Problem, lock: &Lock) -> Vec<Change> {
+        let change =
+            |action, path: String, case| Change { problem: problem.id.clone(), action, path, case };
+        let edits = self.edits.iter().map(|edit| {
+            let is_inline = matches!(edit.place, Data::Inline { .. });
+            let action = match (edit.old, &edit.new) {
+                (_, None) => Action::Remove,
+                (Some(_), _) => Action::Update,
+                (None, Some(new)) if self.is_as_locked(edit, new, lock) => Action::Restore,
+                (None, _) => Action::Create,
+            };
+            change(
+                action,
+                problem.relative(edit.place.path()),
+                is_inline.then(|| edit.case.clone()),
+            )
+        });
+        let action = if lock.modified.is_some() { Action::Update } else { Action::Create };
+        let own =
+            self.changes_lock(lock).then(|| change(action, problem.relative(&lock.path), None));
+        edits.chain(own).collect()
+    }
+
+    /// Whether this only brings back a file of a generated case, which need not be there.
+    fn is_as_locked(&self, edit: &Edit, new: &Piece, lock: &Lock) -> bool {
+        let input = edit.entry.rsplit_once('.').map(|(stem, _)| format!("{stem}.in"));
+        lock.records(&edit.entry, new.digest)
+            && input.is_some_and(|input| self.entries.contains_key(&input))
+    }
+}
+
+impl Planner<'_> {
+    fn add_case(&mut self, study: &Study<'_>) -> Result<()> {
+        let (problem, case) = (self.problem, &study.case);
+        let answer_place = study.answer_place();
+        if study.rule.is_some() {
+            self.carry_over(study, &case.input, study.stored.input.as_ref());
+        }
+        if study.stored.answer.is_some() || study.made.answer.is_some() {
+            self.carry_over(study, &answer_place, study.stored.answer.as_ref());
+        }
+        if let Some(obstacle) = self.obstacle(study)? {
+            self.plan.findings.push(obstacle);
+            return Ok(());
+        }
+        if let Some(made) = &study.made.input {
+            self.put(study, &case.input, study.stored.input.as_ref(), made, problem.input.raw);
+        }
+        match &study.made.answer {
+            Some(made) if self.takes_answer(study, made) => {
+                let stored = study.stored.answer.as_ref();
+                self.put(study, &answer_place, stored, made, problem.has_raw_answers());
+            }
+            None if study.stored.answer.is_none() && problem.needs_answers() => {
+                let advice = faults::WITHOUT_A_REFERENCE;
+                self.plan.findings.push(faults::missing_answer(problem, study, advice));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Why a case must stay as it is, input and answer alike.
+    fn obstacle(&self, study: &Study<'_>) -> Result<Option<Finding>> {
+        let is_protected = |stored: &Option<Piece>| !self.force && !self.owns(study, stored);
+        if study.has_other_input() && is_protected(&study.stored.input) {
+            return Ok(faults::edited_input(self.problem, study));
+        }
+        if let Some(why) =
+            study.disagreement.as_ref().filter(|_| is_protected(&study.stored.answer))
+        {
+            let advice = "`judge regen` did not write this answer; --force replaces it";
+            return Ok(Some(faults::mismatch(self.problem, study, why, advice)));
+        }
+        let Some(made) = &study.made.answer else { return Ok(None) };
+        let goes_inline =
+            matches!(study.answer_place(), Data::Inline { .. }) && self.takes_answer(study, made);
+        Ok((goes_inline && inline_text(made)?.is_none()).then(|| {
+            let advice = format!(
+                "the reference's is over {LARGEST_INLINE_ANSWER} or not UTF-8, so move the case \
+                 to a file"
+            );
+            faults::missing_answer(self.problem, study, &advice)
+        }))
+    }
+
+    /// Whether the reference's output is to be the answer, and known as `regen`'s own.
+    fn takes_answer(&self, study: &Study<'_>, made: &Piece) -> bool {
+        let Some(stored) = &study.stored.answer else { return true };
+        let is_own = self.owns(study, &study.stored.answer);
+        if stored.digest == made.digest {
+            // An answer that a person typed for their own input stays theirs, even when it is right.
+            return is_own || study.rule.is_some();
+        }
+        let may_differ = self.problem.output.checker.is_some() && !study.has_other_input();
+        study.disagreement.is_some() || is_own && (self.force || !may_differ)
+    }
+
+    fn owns(&self, study: &Study<'_>, stored: &Option<Piece>) -> bool {
+        stored.as_ref().is_some_and(|Piece { data, digest, .. }| {
+            self.lock.owns(&entry_name(self.problem, &study.case.name, data), data, *digest)
+        })
+    }
+
+    /// An entry stays even when its file is edited, so that undoing the edit gives the file back.
+    fn carry_over(&mut self, study: &Study<'_>, place: &Data, stored: Option<&Piece>) {
+        let entry = entry_name(self.problem, &study.case.name, place);
+        let present = stored.map(|piece| piece.digest).filter(|&at| self.lock.records(&entry, at));
+        if let Some(digest) = present.or(self.lock.entries.get(&entry).copied()) {
+            self.plan.entries.insert(entry.clone(), digest);
+        }
+        self.in_use.insert(entry);
+    }
+
+    fn put(
+        &mut self,
+        study: &Study<'_>,
+        place: &Data,
+        stored: Option<&Piece>,
+        made: &Piece,
+        is_raw: bool,
+    ) {
+        let case = study.case.name.clone();
+        let (entry, old) = (entry_name(self.problem, &case, place), stored.map(|at| at.digest));
+        self.plan.entries.insert(entry.clone(), made.digest);
+        if old != Some(made.digest) {
+            let (place, new) = (place.clone(), Some(made.clone()));
+            self.plan.edits.push(Edit { entry, case, place, is_raw, old, new });
+        }
+    }
+
+    fn add_leftovers(&mut self) -> Result<()> {
+        let problem = self.problem;
+        for entry in self.lock.entries.keys().filter(|entry| !self.in_use.contains(*entry)) {
+            let Some(path) = entry_file(problem, entry).filter(|at| at.is_file()) else { continue };
+            let is_input = files::extension(&path) == "in";
+            let is_raw = if is_input { problem.input.raw } else { problem.has_raw_answers() };
+            let Piece { data: place, digest, .. } =
+                self.workshop.read(&Data::File(path), is_raw)?;
+            if self.lock.owns(entry, &place, digest) {
+                let (entry, case, old) = (entry.clone(), String::new(), Some(digest));
+                self.plan.edits.push(Edit { entry, case, place, is_raw, old, new: None });
+            } else {
+                self.plan.released.push(problem.relative(place.path()));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An answer as text, if a spec can hold it.
+pub fn inline_text(answer: &Piece) -> Result<Option<String>> {
+    let bytes = answer.content.read_if_at_most(LARGEST_INLINE_ANSWER.bytes());
+    let bytes = bytes.map_err(|error| Error::unreadable(answer.data.path(), error))?;
+    Ok(bytes.and_then(|bytes| String::from_utf8(bytes).ok()))
+}

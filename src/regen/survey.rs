@@ -1,0 +1,312 @@
+//! Holds what a problem stores against what its rules and its reference make. It changes no file.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::lock::{Lock, entry_name};
+use super::workshop::{Failure, Objection, Piece, Repeat, Workshop, plain_diff};
+use crate::compare::{Comparison, Mode};
+use crate::error::Result;
+use crate::finding::{Code, Finding};
+use crate::input_format::Coverage;
+use crate::judging::{Event, ToolFailure};
+use crate::problem::{Case, Data, GenerateRule, Problem, ProgramSpec, case_order};
+use crate::verdict::Verdict;
+
+/// All that is known of one case.
+#[derive(Clone)]
+pub struct Study<'a> {
+    /// As the problem stores it. An absent input has the path that it would have.
+    pub case: Case,
+    /// The rule that makes it, and its index there.
+    pub rule: Option<(&'a GenerateRule, u32)>,
+    pub is_absent: bool,
+    /// Whether it was made by a rule that is gone.
+    pub is_retired: bool,
+    pub stored: Pair,
+    pub made: Pair,
+    pub repeat: Repeat,
+    /// Known once the input has been found valid.
+    pub coverage: Option<Coverage>,
+    /// Why the stored answer and the reference's cannot both be right.
+    pub disagreement: Option<Objection>,
+    /// What ended the study early.
+    pub fault: Option<Fault>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Pair {
+    pub input: Option<Piece>,
+    pub answer: Option<Piece>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Fault {
+    Invalid(Objection),
+    Reference(Failure),
+    /// One of the problem's programs does not build, or does not work.
+    Broken(Code, String),
+    /// The reference had timed out on an earlier case, so it was not run.
+    Unsolved,
+}
+
+/// How much a survey finds out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Only what is not stored is made.
+    Supply,
+    Full,
+}
+
+/// Why a study ended early.
+enum Stop {
+    Fault(Fault),
+    Judge(crate::error::Error),
+}
+
+/// Blames a broken program on its author, under this code.
+fn blame(code: Code) -> impl Fn(ToolFailure) -> Stop {
+    move |failure| match failure {
+        ToolFailure::Broken(message) => Stop::Fault(Fault::Broken(code, message)),
+        other => Stop::Judge(other.into()),
+    }
+}
+
+/// Every case, stored or only promised by a rule, with nothing yet found out.
+pub fn roster(problem: &Problem) -> Vec<Study<'_>> {
+    let mut ruled = HashMap::new();
+    for rule in &problem.generate {
+        ruled.extend(rule.indices().map(|index| (rule.case_name(index), (rule, index))));
+    }
+    let mut studies: Vec<_> = (problem.cases.iter())
+        .map(|case| Study::new(case.clone(), ruled.remove(&case.name), false))
+        .collect();
+    if ruled.is_empty() {
+        return studies;
+    }
+    let orphans = problem.findings.iter().filter(|finding| finding.code == Code::AnswerOrphan);
+    let endings: HashMap<_, _> = orphans.filter_map(|found| found.path.rsplit_once('.')).collect();
+    for (name, rule) in ruled {
+        let file = |ending: &str| Data::File(problem.cases_folder.join(format!("{name}.{ending}")));
+        let ending = endings.get(&*problem.relative(&problem.cases_folder.join(&name)));
+        let (input, answer) = (file("in"), ending.map(|ending| file(ending)));
+        studies.push(Study::new(Case::new(name, input, answer), Some(rule), true));
+    }
+    studies.sort_by(|a, b| case_order(&a.case.name, &b.case.name));
+    studies
+}
+
+/// Fills in these studies, in parallel.
+pub fn survey<'a>(
+    workshop: &Workshop<'_>,
+    lock: &Lock,
+    studies: Vec<Study<'a>>,
+    depth: Depth,
+) -> Result<Vec<Study<'a>>> {
+    let first_timeout = AtomicUsize::new(usize::MAX);
+    let (engine, numbered) = (workshop.examiner.engine, Vec::from_iter(studies.iter().enumerate()));
+    engine.announce(Event::Doing(workshop.problem.id.clone()));
+    let studied = engine.map(&numbered, |&(position, study)| {
+        let mut study = study.clone();
+        let is_futile = || first_timeout.load(Ordering::Relaxed) < position;
+        match study.pursue(workshop, lock, depth, &is_futile) {
+            Ok(()) => {}
+            Err(Stop::Fault(fault)) => study.fault = Some(fault),
+            Err(Stop::Judge(error)) => return Err(error),
+        }
+        if let Some(Fault::Reference(run)) = &study.fault
+            && run.verdict == Verdict::TimeLimitExceeded
+        {
+            first_timeout.fetch_min(position, Ordering::Relaxed);
+        }
+        Ok(study)
+    })?;
+    let mut studies = studied.into_iter().collect::<Result<Vec<_>>>()?;
+    // Whatever was under way at the time-out is dropped, so that the jobs make no difference.
+    for study in studies.iter_mut().skip(first_timeout.into_inner().saturating_add(1)) {
+        if study.made.answer.take().is_some() || matches!(study.fault, Some(Fault::Reference(_))) {
+            (study.fault, study.disagreement) = (Some(Fault::Unsolved), None);
+        }
+    }
+    Ok(studies)
+}
+
+/// Builds the programs that a survey needs, side by side. Workers that would otherwise wait for
+/// those start on the programs that are needed `later`.
+pub fn build_ahead(workshop: &Workshop<'_>, later: &[&ProgramSpec]) -> Result<()> {
+    let mut specs: Vec<&ProgramSpec> = Vec::new();
+    for spec in workshop.problem.own_programs() {
+        if specs.iter().all(|known| known.code != spec.code) {
+            specs.push(spec);
+        }
+    }
+    let own = specs.len();
+    specs.extend(
+        later
+            .iter()
+            .filter(|spec| workshop.problem.own_programs().all(|own| own.code != spec.code)),
+    );
+    let (examiner, unbuilt) = (&workshop.examiner, AtomicUsize::new(own));
+    // A failure is reported by whatever needs the program.
+    examiner.engine.map(&Vec::from_iter(specs.iter().enumerate()), |&(index, spec)| {
+        if index < own {
+            examiner.engine.announce(Event::Doing(spec.name(&workshop.problem.root)));
+            _ = examiner.built(spec);
+            unbuilt.fetch_sub(1, Ordering::Relaxed);
+        } else if unbuilt.load(Ordering::Relaxed) > 0 {
+            _ = examiner.runner().build(spec);
+        }
+    })?;
+    Ok(())
+}
+
+impl<'a> Study<'a> {
+    fn new(case: Case, rule: Option<(&'a GenerateRule, u32)>, is_absent: bool) -> Self {
+        Self {
+            case,
+            rule,
+            is_absent,
+            is_retired: false,
+            stored: Pair::default(),
+            made: Pair::default(),
+            repeat: Repeat::Same,
+            coverage: None,
+            disagreement: None,
+            fault: None,
+        }
+    }
+
+    /// The input that the case should have.
+    pub fn input(&self) -> Option<&Piece> {
+        self.made.input.as_ref().or(self.stored.input.as_ref())
+    }
+
+    /// Whether the stored input is not the one that its rule makes.
+    pub fn has_other_input(&self) -> bool {
+        (self.stored.input.as_ref().zip(self.made.input.as_ref()))
+            .is_some_and(|(stored, made)| stored.digest != made.digest)
+    }
+
+    /// Where the answer is, or would be.
+    pub fn answer_place(&self) -> Data {
+        match (&self.case.answer, &self.case.input) {
+            (Some(answer), _) => answer.clone(),
+            (None, Data::File(input)) => Data::File(input.with_extension("ans")),
+            (None, inline) => inline.clone(),
+        }
+    }
+
+    /// The case with what was made in place of what is absent. None if it has no input at all.
+    pub fn supplied(&self) -> Option<Case> {
+        let input = self.stored.input.as_ref().or(self.made.input.as_ref())?.data.clone();
+        let made = self.made.answer.as_ref().filter(|_| !self.has_other_input());
+        let answer = self.stored.answer.as_ref().or(made).map(|answer| answer.data.clone());
+        Some(Case { input, answer, ..self.case.clone() })
+    }
+
+    fn pursue(
+        &mut self,
+        workshop: &Workshop<'_>,
+        lock: &Lock,
+        depth: Depth,
+        is_futile: &dyn Fn() -> bool,
+    ) -> Result<(), Stop> {
+        let problem = workshop.problem;
+        self.read(workshop).map_err(Stop::Judge)?;
+        match (self.rule, &self.stored.input) {
+            (Some((rule, index)), stored) if depth == Depth::Full || stored.is_none() => {
+                let made = workshop.generate(rule, index, stored.as_ref());
+                let (input, repeat) = made.map_err(blame(Code::GeneratorFailed))?;
+                (self.made.input, self.repeat) = (Some(input), repeat);
+            }
+            (None, Some(Piece { data: data @ Data::File(_), digest, .. })) => {
+                let name = entry_name(problem, &self.case.name, data);
+                self.is_retired = lock.owns(&name, data, *digest);
+            }
+            _ => {}
+        }
+        let Some(input) = self.input().filter(|_| !self.is_retired).cloned() else { return Ok(()) };
+        if depth == Depth::Full {
+            let validity = workshop.validate(&self.case, &input);
+            let coverage = (validity.map_err(blame(Code::ValidatorBroken))?)
+                .map_err(|objection| Stop::Fault(Fault::Invalid(objection)))?;
+            self.coverage = Some(coverage);
+        }
+        if !workshop.can_solve() || depth == Depth::Supply && self.stored.answer.is_some() {
+            return Ok(());
+        }
+        if is_futile() {
+            return Err(Stop::Fault(Fault::Unsolved));
+        }
+        let answer = workshop.solve(&self.case, &input, self.stored.answer.as_ref());
+        let answer = (answer.map_err(blame(Code::ReferenceFailed))?)
+            .map_err(|failure| Stop::Fault(Fault::Reference(failure)))?;
+        self.made.answer = Some(answer.clone());
+        if depth == Depth::Full {
+            self.disagreement = self.weigh(workshop, &input, &answer)?;
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, workshop: &Workshop<'_>) -> Result<()> {
+        let (problem, case) = (workshop.problem, &self.case);
+        let input = (!self.is_absent).then(|| workshop.read(&case.input, problem.input.raw));
+        let answer = case.answer.as_ref().map(|at| workshop.read(at, problem.has_raw_answers()));
+        self.stored = Pair { input: input.transpose()?, answer: answer.transpose()? };
+        Ok(())
+    }
+
+    /// A checker must accept each of the two answers when it is given the other as the jury's.
+    fn weigh(
+        &self,
+        workshop: &Workshop<'_>,
+        input: &Piece,
+        made: &Piece,
+    ) -> Result<Option<Objection>, Stop> {
+        let assess = |answer, output: &Piece| {
+            workshop.assess(&self.case, input, answer, &output.content, output.digest)
+        };
+        let has_checker = workshop.problem.output.checker.is_some();
+        if has_checker && let Some(own) = assess(made, made).map_err(blame(Code::CheckerBroken))? {
+            let message = format!("the checker rejects the reference's output: {}", own.message);
+            return Err(Stop::Fault(Fault::Broken(Code::CheckerBroken, message)));
+        }
+        let Some(stored) = self.stored.answer.as_ref().filter(|at| at.digest != made.digest) else {
+            return Ok(None);
+        };
+        if !has_checker {
+            return assess(stored, made).map_err(blame(Code::CheckerBroken));
+        }
+        for (answer, output) in [(made, stored), (stored, made)] {
+            let said = match assess(answer, output) {
+                Ok(None) => continue,
+                Ok(Some(objection)) => format!("the checker says: {}", objection.message),
+                Err(ToolFailure::Broken(message)) => message,
+                Err(other) => return Err(Stop::Judge(other.into())),
+            };
+            let Objection { line, message } = difference(stored, made);
+            return Ok(Some(Objection { line, message: said + &message }));
+        }
+        Ok(None)
+    }
+}
+
+/// The first line where two texts differ, and their diff as lines to add to a message.
+pub fn difference(stored: &Piece, made: &Piece) -> Objection {
+    let exact = Comparison { mode: Mode::Exact, ..Comparison::default() };
+    let compare = || exact.compare(stored.content.reader().ok()?, made.content.reader().ok()?).ok();
+    let mismatch = compare().flatten();
+    Objection {
+        line: mismatch.as_ref().map(|mismatch| mismatch.answer_line),
+        message: mismatch.map(|mismatch| plain_diff(&mismatch.diff)).unwrap_or_default(),
+    }
+}
+
+/// The problem's own findings, less the answers that only seem orphans since their input is absent.
+pub fn loading_findings(problem: &Problem, studies: &[Study<'_>]) -> Vec<Finding> {
+    let absent = studies.iter().filter(|study| study.is_absent);
+    let answers = absent.filter_map(|study| study.case.answer.as_ref().map(Data::path));
+    let answers: HashSet<_> = answers.map(|path| problem.relative(path)).collect();
+    let is_real = |found: &&Finding| !answers.contains(&found.path);
+    problem.findings.iter().filter(is_real).cloned().collect()
+}

@@ -1,0 +1,332 @@
+//! A problem's generators, validators, reference and checker, with the cache in front of each run.
+
+use std::sync::RwLock;
+use std::time::{Duration, SystemTime};
+use std::{env, fs, thread};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::cache::{Cache, Log};
+use crate::compare::Diff;
+use crate::digest::{Digest, Key};
+use crate::error::{Error, Result};
+use crate::files::Stamp;
+use crate::input_format::{Bounds, Coverage, ValidateError};
+use crate::judging::{Assessment, CaseResult, Engine, Examiner, Material, ToolFailure};
+use crate::problem::{Case, Data, GenerateRule, Generator, Problem, ToolKind};
+use crate::program::Content;
+use crate::text::Blemishes;
+use crate::verdict::Verdict;
+
+/// Two runs this far apart see different times, even on a clock that counts whole seconds.
+pub const CLOCK_TICK: Duration = Duration::from_millis(1050);
+
+/// An input or an answer, and where it is: among the problem's files or in the cache.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    pub data: Data,
+    pub content: Content,
+    pub digest: Digest,
+    pub blemishes: Blemishes,
+}
+
+/// What is wrong with an input, an answer or an output, and on which of its lines.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Objection {
+    pub line: Option<u64>,
+    pub message: String,
+}
+
+/// How the reference failed on a case.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+/// Whether a generator gives the same bytes when it runs again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Repeat {
+    /// It has run once, ending at this time.
+    Untried(SystemTime),
+    Same,
+    Differs,
+}
+
+pub struct Workshop<'a> {
+    pub examiner: Examiner<'a>,
+    pub problem: &'a Problem,
+    cache: &'a Cache,
+    log: Log<'a>,
+    /// Stands for the input format, and for the code that interprets it.
+    format: Digest,
+    /// Runs of the reference share this; one that must be alone takes it whole.
+    machine: RwLock<()>,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(engine: &'a Engine, problem: &'a Problem) -> Self {
+        let cache = &engine.runner.cache;
+        let judge = env::current_exe().ok().and_then(|path| Stamp::of(&path));
+        Self {
+            examiner: Examiner::for_one_program(engine, problem),
+            problem,
+            cache,
+            log: cache.log(Key::new("workshop").bytes(&problem.id).finish()),
+            format: (Key::new("format").value(&judge))
+                .bytes(format!("{:?}", problem.input.format))
+                .finish(),
+            machine: RwLock::new(()),
+        }
+    }
+
+    pub fn read(&self, data: &Data, raw: bool) -> Result<Piece> {
+        let Material { content, digest, blemishes, .. } = Material::read(data, raw, self.cache)?;
+        Ok(Piece { data: data.clone(), content, digest, blemishes })
+    }
+
+    /// The input that a rule makes. If that is what is `stored`, the cache needs no copy of it.
+    pub fn generate(
+        &self,
+        rule: &GenerateRule,
+        index: u32,
+        stored: Option<&Piece>,
+    ) -> Result<(Piece, Repeat), ToolFailure> {
+        let (key, raw) = (self.generator_key(rule, index)?, self.problem.input.raw);
+        let earlier: Option<(Digest, Repeat)> = self.recall(key);
+        if let Some((digest, repeat)) = earlier
+            && let Some(input) = self.find(digest, raw, stored)
+        {
+            return Ok((input, repeat));
+        }
+        let input = self.examiner.generate(rule, rule.seed(index), index)?;
+        let input = self.keep(input, raw, stored)?;
+        let repeat = match (earlier, &rule.generator) {
+            (_, Generator::Format(_)) => Repeat::Same,
+            (Some((digest, _)), _) if digest != input.digest => Repeat::Differs,
+            (Some((_, repeat)), _) => repeat,
+            (None, _) => Repeat::Untried(SystemTime::now()),
+        };
+        self.log.put(key, &(input.digest, repeat));
+        Ok((input, repeat))
+    }
+
+    /// Whether a generator that gave `digest` in a run that ended at `since` gives it again later.
+    pub fn repeat(
+        &self,
+        rule: &GenerateRule,
+        index: u32,
+        digest: Digest,
+        since: SystemTime,
+    ) -> Result<Repeat, ToolFailure> {
+        thread::sleep(CLOCK_TICK.saturating_sub(since.elapsed().unwrap_or_default()));
+        let again = self.examiner.generate(rule, rule.seed(index), index)?;
+        let is_same = self.settle(again, self.problem.input.raw)?.digest == digest;
+        let repeat = if is_same { Repeat::Same } else { Repeat::Differs };
+        self.log.put(self.generator_key(rule, index)?, &(digest, repeat));
+        Ok(repeat)
+    }
+
+    fn generator_key(&self, rule: &GenerateRule, index: u32) -> Result<Digest, ToolFailure> {
+        let seed = rule.seed(index);
+        let key = Key::new("generate").value(&(seed, index, self.problem.input.raw));
+        let key = match &rule.generator {
+            Generator::Format(bounds) => key.value(&(self.format, bounds)),
+            Generator::Command { program, .. } => key.value(&(
+                self.examiner.tool("generator", program)?.digest,
+                rule.arguments(seed, index),
+                self.problem.limits.for_tool(ToolKind::Generator),
+            )),
+        };
+        Ok(key.finish())
+    }
+
+    /// Holds an input to the format, to its group's bounds and to the validators.
+    pub fn validate(
+        &self,
+        case: &Case,
+        input: &Piece,
+    ) -> Result<Result<Coverage, Objection>, ToolFailure> {
+        let (rules, unbounded) = (&self.problem.input, Bounds::new());
+        if rules.format.is_none() && rules.validators.is_empty() {
+            return Ok(Ok(Coverage::default()));
+        }
+        let bounds = self.problem.group_of(case).map_or(&unbounded, |group| &group.bounds);
+        let limits = self.problem.limits.for_tool(ToolKind::Validator);
+        let mut key = self.case_key("validate", case, input)?.value(&(self.format, bounds, limits));
+        for (index, validator) in rules.validators.iter().enumerate() {
+            let program = self.examiner.tool("validator", &validator.program)?;
+            let name = validator.program.name(&self.problem.folder);
+            key = key.value(&(program.digest, validator.protocol, name));
+            key = key.value(&self.problem.validator_arguments(case, index));
+        }
+        self.remembered(key.value(&case.group).finish(), || {
+            let read = |format: &crate::input_format::InputFormat| {
+                format.validate(input.content.reader()?, bounds)
+            };
+            let coverage = match rules.format.as_ref().map(read).transpose() {
+                Ok(coverage) => coverage.unwrap_or_default(),
+                Err(ValidateError::Invalid { line, column, message }) => {
+                    let message = format!("line {line}, column {column}: {message}");
+                    return Ok(Err(Objection { line: Some(line), message }));
+                }
+                Err(error) => return Err(Error::unreadable(input.data.path(), error).into()),
+            };
+            let complaint = self.examiner.validator_complaint(case, &input.content)?;
+            Ok(complaint.map_or(Ok(coverage), |message| Err(Objection { line: None, message })))
+        })
+    }
+
+    /// Whether the reference's output can serve as an answer. A package's answers are its own.
+    pub fn can_solve(&self) -> bool {
+        let problem = self.problem;
+        problem.spec().is_some() && problem.reference.is_some() && problem.can_make_answers()
+    }
+
+    /// The reference's answer. If that is what is `stored`, the cache needs no copy of it.
+    pub fn solve(
+        &self,
+        case: &Case,
+        input: &Piece,
+        stored: Option<&Piece>,
+    ) -> Result<Result<Piece, Failure>, ToolFailure> {
+        let spec = (self.problem.reference.as_ref())
+            .ok_or_else(|| Error::invalid(format!("{} has no `reference`", self.problem.id)))?;
+        let (program, nothing) = (self.examiner.tool("reference", spec)?, Content::default());
+        let trial = self.examiner.trial(program, case, &input.content, &nothing);
+        let raw = self.problem.has_raw_answers();
+        let key = self.case_key("solve", case, input)?.value(&(program.digest, trial.limits, raw));
+        let key = self.with_tool(key, ToolKind::Interactor)?.finish();
+        match self.recall::<Result<Digest, Failure>>(key) {
+            Some(Err(failure)) => return Ok(Err(failure)),
+            Some(Ok(digest)) if let Some(answer) = self.find(digest, raw, stored) => {
+                return Ok(Ok(answer));
+            }
+            _ => {}
+        }
+        let shared = self.machine.read();
+        let mut output = self.examiner.produce(&trial)?;
+        drop(shared);
+        let timed_out = output.as_ref().is_err_and(|run| run.verdict == Verdict::TimeLimitExceeded);
+        if timed_out && self.examiner.engine.jobs() > 1 {
+            let _alone = self.machine.write();
+            output = self.examiner.produce(&trial)?;
+        }
+        let answer = match output {
+            Ok(output) => Ok(self.keep(output, raw, stored)?),
+            Err(result) => Err(Failure::from(&result)),
+        };
+        self.log.put(key, &answer.as_ref().map(|answer| answer.digest));
+        Ok(answer)
+    }
+
+    /// What the checker, or else the comparison, has against an output.
+    pub fn assess(
+        &self,
+        case: &Case,
+        input: &Piece,
+        answer: &Piece,
+        output: &Content,
+        output_digest: Digest,
+    ) -> Result<Option<Objection>, ToolFailure> {
+        let key = self.case_key("assess", case, input)?.value(&(
+            answer.digest,
+            output_digest,
+            self.problem.output.comparison,
+            self.problem.output.checker.is_some().then(|| self.problem.worth_of(case)),
+        ));
+        self.remembered(self.with_tool(key, ToolKind::Checker)?.finish(), || {
+            let Assessment { verdict, message, detail, .. } =
+                self.examiner.assess(case, &input.content, &answer.content, output)?;
+            let message = message + &detail.diff.as_ref().map(plain_diff).unwrap_or_default();
+            Ok(verdict.is_failure().then_some(Objection { line: detail.answer_line, message }))
+        })
+    }
+
+    fn case_key(&self, purpose: &str, case: &Case, input: &Piece) -> Result<Key> {
+        let own = case.options();
+        let arguments = (&own.arguments, &own.checker_arguments, own.credit);
+        let mut key = Key::new(purpose).value(&(input.digest, own.comparison, arguments));
+        for (name, path) in &own.files {
+            let file = self.read(&Data::File(path.clone()), true)?;
+            key = key.bytes(name.as_os_str().as_encoded_bytes()).value(&file.digest);
+        }
+        Ok(key)
+    }
+
+    fn with_tool(&self, key: Key, kind: ToolKind) -> Result<Key, ToolFailure> {
+        let Some((_, tool)) = self.problem.output.tools().find(|(own, _)| *own == kind) else {
+            return Ok(key);
+        };
+        let digest = self.examiner.tool(kind.name(), &tool.program)?.digest;
+        Ok(key.value(&(digest, tool.protocol, &tool.arguments, self.problem.limits.for_tool(kind))))
+    }
+
+    fn recall<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        self.examiner.runner().reuses_results.then(|| self.log.get(key))?
+    }
+
+    /// A tool's own failure is never stored.
+    fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        key: Digest,
+        work: impl FnOnce() -> Result<T, ToolFailure>,
+    ) -> Result<T, ToolFailure> {
+        self.recall(key).map_or_else(|| work().inspect(|value| self.log.put(key, value)), Ok)
+    }
+
+    fn find(&self, digest: Digest, raw: bool, stored: Option<&Piece>) -> Option<Piece> {
+        if let Some(stored) = stored.filter(|stored| stored.digest == digest) {
+            return Some(stored.clone());
+        }
+        let cached = self.read(&Data::File(self.cache.case_file(digest)), raw).ok()?;
+        if cached.digest != digest {
+            _ = fs::remove_file(cached.data.path());
+            return None;
+        }
+        Some(cached)
+    }
+
+    fn keep(&self, made: Content, raw: bool, stored: Option<&Piece>) -> Result<Piece> {
+        let Material { content, digest, .. } = self.settle(made, raw)?;
+        if let Some(known) = self.find(digest, raw, stored) {
+            return Ok(known);
+        }
+        let path = content.reader().and_then(|bytes| self.cache.store_case_file(digest, bytes));
+        self.read(&Data::File(path.map_err(|error| self.unwritable(error))?), raw)
+    }
+
+    /// Cleans until nothing is left to clean, so that a file of it reads back with the same hash.
+    fn settle(&self, mut made: Content, raw: bool) -> Result<Material> {
+        loop {
+            let clean = Material::of(made, raw, self.cache).map_err(|e| self.unwritable(e))?;
+            if !clean.blemishes.need_cleaning() {
+                return Ok(clean);
+            }
+            made = clean.content;
+        }
+    }
+
+    fn unwritable(&self, error: std::io::Error) -> Error {
+        Error::unwritable(self.cache.location(), error)
+    }
+}
+
+impl From<&CaseResult> for Failure {
+    fn from(result: &CaseResult) -> Self {
+        let said = result.detail.as_ref().map_or("", |detail| &detail.stderr);
+        let message = format!("{}\n{said}", result.message).trim_end().to_owned();
+        Self { verdict: result.verdict, message }
+    }
+}
+
+/// A diff as lines of a finding's message, each after a line feed.
+pub fn plain_diff(diff: &Diff) -> String {
+    let lines = diff.lines.iter().map(|line| match (line.answer_line, line.output_line) {
+        (Some(_), None) => format!("\n- {}", line.text),
+        (None, Some(_)) => format!("\n+ {}", line.text),
+        _ => format!("\n  {}", line.text),
+    });
+    lines.chain((!diff.omitted.is_empty()).then(|| format!("\n… {}", diff.omitted))).collect()
+}
