@@ -1,6 +1,7 @@
 """A search that floods from the door, peels off dead ends and counts the cells of each colour."""
 
 import sys
+from functools import lru_cache
 
 # Cells are bits, eight to a row.
 BLACK = 0xAA55_AA55_AA55
@@ -27,6 +28,7 @@ def usable(floor: int, dog: int, door: int, steps: int) -> int:
         floor = kept
 
 
+@lru_cache(maxsize=4096)
 def escapes(floor: int, dog: int, door: int, steps: int) -> bool:
     if steps == 1:
         return bool(neighbours(dog) & door)
@@ -48,7 +50,8 @@ def main() -> None:
                 cells[symbol] |= 1 << (row * 8 + column)
         same_colour = bool(cells["S"] & BLACK) == bool(cells["D"] & BLACK)
         right_parity = same_colour == (seconds % 2 == 0)
-        print("YES" if right_parity and escapes(cells["."], cells["S"], cells["D"], seconds) else "NO")
+        found = right_parity and escapes(cells["."], cells["S"], cells["D"], seconds)
+        print("YES" if found else "NO")
 
 
 main()

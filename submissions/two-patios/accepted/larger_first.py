@@ -4,10 +4,10 @@ from math import isqrt
 
 
 def patios(tiles: int) -> str:
-    for small in range(isqrt(tiles // 2), -1, -1):
-        rest = tiles - small * small
-        if isqrt(rest) ** 2 == rest:
-            return f"{isqrt(rest)} {small}"
+    for large in range(isqrt(tiles // 2), isqrt(tiles) + 1):
+        small = isqrt(tiles - large * large)
+        if small <= large and small * small + large * large == tiles:
+            return f"{large} {small}"
     return "impossible"
 
 
