@@ -1,12 +1,54 @@
 //! `judge export`.
 
+use std::path::PathBuf;
+
+use super::flags::EngineFlags;
+use super::import::listed;
 use super::{Outcome, Shell};
-use crate::error::{Error, Result};
+use crate::diagnostic::shown_path;
+use crate::error::Result;
+use crate::text::count;
+use crate::{loading, package};
 
-/// Not built yet
+/// Write a problem as a package for another judge
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  judge export tempter-of-the-bone --to kattis --output bone")]
+pub struct Args {
+    /// An id, a problem's folder, a .toml file, or a folder of .in and .ans files
+    problem: PathBuf,
+    /// The package's format
+    #[arg(long, value_name = "FORMAT", default_value = "kattis")]
+    to: Format,
+    /// A folder or a .zip file that does not exist yet [default: the id's letters and digits]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
 
-pub fn run(_args: &Args, _shell: &Shell) -> Result<Outcome> {
-    Err(Error::invalid("this command is not built yet"))
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The Kattis (ICPC) problem package format
+    Kattis,
+}
+
+pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
+    let (workspace, mut problem) = loading::one(&args.problem)?;
+    let path = package::export_path(&problem, args.output.as_deref())?;
+    let engine = shell.engine(&args.engine, &workspace, std::slice::from_ref(&problem), &[])?;
+    let exported = shell.with_progress(|| {
+        loading::complete(&engine, &mut problem)?;
+        loading::require_answers(&problem, &loading::select_cases(&problem, &[])?)?;
+        match args.to {
+            Format::Kattis => package::export_to_kattis(&engine, &mut problem, path),
+        }
+    })?;
+    shell.console.print(&format!(
+        "exported {} and {} to {}\n{}",
+        count(problem.cases.len(), "case"),
+        count(exported.programs, "program"),
+        shown_path(&exported.path),
+        listed("not as it is here", &exported.differences),
+    ));
+    Ok(Outcome::Success)
 }

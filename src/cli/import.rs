@@ -1,12 +1,61 @@
 //! `judge import`.
 
+use std::path::{Path, PathBuf};
+
+use super::flags::EngineFlags;
 use super::{Outcome, Shell};
-use crate::error::{Error, Result};
+use crate::diagnostic::shown_path;
+use crate::error::Result;
+use crate::package;
+use crate::report::terminal::diagnostics;
+use crate::text::count;
+use crate::workspace::Workspace;
 
-/// Not built yet
+/// Turn a Kattis or Codeforces Polygon package into a problem
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  judge import downloads/maze.zip")]
+pub struct Args {
+    /// The package's folder, or its zip archive
+    source: PathBuf,
+    /// The new problem's folder, which must not exist [default: problems/ID]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
 
-pub fn run(_args: &Args, _shell: &Shell) -> Result<Outcome> {
-    Err(Error::invalid("this command is not built yet"))
+pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
+    let workspace = Workspace::current()?;
+    let engine = shell.engine(&args.engine, &workspace, &[], &[])?;
+    let (source, output) = (&args.source, args.output.as_deref());
+    let imported = shell.with_progress(|| package::import(&engine, &workspace, source, output))?;
+    let problem = &imported.problem;
+    let jury_folder = problem.jury_folder.as_deref().filter(|_| imported.programs > 0);
+    let jury = |folder: &Path| {
+        format!(", and {} into {}", count(imported.programs, "program"), shown_path(folder))
+    };
+    shell.console.print(&format!(
+        "imported {} into {}{}\n{}",
+        count(problem.cases.len(), "case"),
+        shown_path(&problem.folder),
+        jury_folder.map(jury).unwrap_or_default(),
+        listed("not carried over", &imported.omissions),
+    ));
+    if imported.findings.is_empty() {
+        let check = shell.command_line(&["check".to_owned(), shown_path(&problem.folder)]);
+        shell.inform(&format!("next: {check}\n"));
+        return Ok(Outcome::Success);
+    }
+    imported
+        .findings
+        .iter()
+        .for_each(|finding| shell.console.complain(&diagnostics::finding(finding)));
+    shell.warn("the package's absent inputs and answers could not be made; mend the above, then use `judge regen`");
+    Ok(Outcome::Rejected)
+}
+
+/// Nothing, if there are no items.
+pub fn listed(heading: &str, items: &[String]) -> String {
+    let lines: String = items.iter().map(|item| format!("  - {item}\n")).collect();
+    if lines.is_empty() { lines } else { format!("{heading}:\n{lines}") }
 }

@@ -1,13 +1,18 @@
 //! Other judges' problem packages: used in place, imported and exported.
 
 mod archive;
+mod export;
+mod import;
 mod kattis;
+mod new_folder;
 mod source;
 mod time_limit;
 mod validation_data;
 
 use std::path::Path;
 
+pub use export::{export_path, export_to_kattis};
+pub use import::import;
 use source::{Format, Source};
 pub use time_limit::infer_time_limit;
 pub use validation_data::check_validation_data;

@@ -7,7 +7,7 @@ use super::archive;
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, shown_path};
 use crate::error::{Error, Result};
-use crate::files::is_litter;
+use crate::files::{extension, is_litter};
 use crate::problem::Unpacked;
 use crate::text::printable;
 
@@ -110,4 +110,18 @@ pub fn name_of(path: &Path) -> String {
 /// The same without its extension.
 pub fn stem_of(path: &Path) -> String {
     printable(path.file_stem().unwrap_or_default().as_encoded_bytes())
+}
+
+/// A header or a note beside the programs is not one of them.
+pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_note = |path: &PathBuf| {
+        ["h", "hpp", "md", "txt", "yaml", "desc"].contains(&&*extension(path))
+            || stem_of(path).eq_ignore_ascii_case("readme")
+    };
+    Ok(entries(folder)?.into_iter().filter(|path| path.is_dir() || !is_note(path)).collect())
+}
+
+/// Whether a program builds and runs itself.
+pub fn has_scripts(folder: &Path) -> bool {
+    ["build", "run"].iter().any(|name| folder.join(name).is_file())
 }

@@ -90,10 +90,6 @@ impl Reader {
     }
 }
 
-fn has_scripts(folder: &Path) -> bool {
-    ["build", "run"].iter().any(|name| folder.join(name).is_file())
-}
-
 /// Our id for one of the format's language codes.
 fn language_id(code: &str) -> &str {
     match code {

@@ -7,14 +7,13 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::metadata::Metadata;
-use super::validators::programs_in;
 use super::yaml::Table;
-use super::{Reader, has_scripts, language_id};
+use super::{Reader, language_id};
 use crate::error::Result;
 use crate::files;
 use crate::finding::Code;
 use crate::language::Languages;
-use crate::package::source::{entries, name_of};
+use crate::package::source::{entries, has_scripts, name_of, programs_in};
 use crate::problem::{Demand, Juror, LARGEST_CASE_FILE, Preparation, ProgramSpec, Role};
 use crate::text::printable;
 use crate::verdict::Verdict;

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Reader;
 use super::metadata::Metadata;
-use super::{Reader, has_scripts};
 use crate::diagnostic::shown_path;
 use crate::error::{Error, Result};
 use crate::files::extension;
-use crate::package::source::{entries, stem_of};
+use crate::package::source::{has_scripts, programs_in};
 use crate::problem::{Preparation, Protocol, Role, Tool};
 
 impl Reader {
@@ -87,13 +87,4 @@ impl Reader {
         program.library = program.library.with(path.parent().filter(|_| path.is_file()));
         Tool { program, protocol: Protocol::Kattis, arguments: Vec::new() }
     }
-}
-
-/// A header or a note beside the programs is not one of them.
-pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_note = |path: &PathBuf| {
-        ["h", "hpp", "md", "txt", "yaml", "desc"].contains(&&*extension(path))
-            || stem_of(path).eq_ignore_ascii_case("readme")
-    };
-    Ok(entries(folder)?.into_iter().filter(|path| path.is_dir() || !is_note(path)).collect())
 }

@@ -1,0 +1,110 @@
+//! Our format and our tools as the package's validators.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::data::{Batch, batches};
+use super::wrappers::{self, Wrapper};
+use super::{Export, quoted};
+use crate::error::Result;
+use crate::input_format::{Bounds, InputFormat};
+use crate::problem::{Protocol, Tool};
+
+const ACCEPTS_ALL: &str =
+    "# The problem says nothing of what a valid input is.\nraise SystemExit(42)\n";
+
+impl Export<'_> {
+    pub(super) fn input_validators(&mut self) -> Result<()> {
+        let (input, batches) = (&self.problem.input, batches(self.problem));
+        if let Some(format) = &input.format {
+            self.format_validator(format, &batches);
+        }
+        if let Some(validator) = input.validators.first() {
+            self.validator_program(validator, &batches)?;
+        } else if input.format.is_none() {
+            self.files.add_text("input_validators/accepts_all.py", ACCEPTS_ALL);
+            self.differences
+                .push("the input validator accepts anything, since the problem has none".into());
+        }
+        Ok(())
+    }
+
+    /// Each group with bounds of its own gets a module, and main.py picks one by its argument.
+    fn format_validator(&mut self, format: &InputFormat, batches: &[Batch<'_>]) {
+        let general = format.python_validator(&Bounds::new());
+        let bounded = batches.iter().filter_map(|batch| Some((&batch.label, &batch.group?.bounds)));
+        let mut modules = String::new();
+        for (number, (label, bounds)) in
+            bounded.filter(|(_, bounds)| !bounds.is_empty()).enumerate()
+        {
+            let module = format!("within_bounds_{}", number + 1);
+            self.files.add_text(
+                format!("input_validators/format/{module}.py"),
+                format.python_validator(bounds),
+            );
+            _ = writeln!(modules, "    {}: \"{module}\",", quoted(label));
+        }
+        if modules.is_empty() {
+            return self.files.add_text("input_validators/format.py", general);
+        }
+        self.files.add_text("input_validators/format/whole_problem.py", general);
+        let main = format!(
+            "import importlib\nimport sys\n\nMODULES: dict[str, str] = {{\n{modules}}}\n\n\
+             importlib.import_module(MODULES.get(\"\".join(sys.argv[1:]), \"whole_problem\")).main()\n"
+        );
+        self.files.add_text("input_validators/format/main.py", main);
+    }
+
+    fn validator_program(&mut self, validator: &Tool, batches: &[Batch<'_>]) -> Result<()> {
+        let mut wrapper = Wrapper::new("input_validators/validator");
+        wrapper.add("validator", validator, &self.bundle(&validator.program)?, &mut self.files);
+        let mut body = String::from("case $1 in\n");
+        for batch in batches {
+            let mut arguments =
+                batch.group.map(|group| group.validator_arguments.clone()).unwrap_or_default();
+            if let (Protocol::Testlib, Some(name)) = (validator.protocol, batch.name) {
+                arguments.extend(["--group".to_owned(), name.to_owned()]);
+            }
+            _ = writeln!(
+                body,
+                "    {}) set -- {} ;;",
+                batch.label,
+                wrappers::shell_words(&arguments)
+            );
+        }
+        let valid = if validator.protocol == Protocol::Testlib { 0 } else { 42 };
+        _ = write!(
+            body,
+            "esac\nvalidator {} \"$@\"\n[ $? -eq {valid} ] && exit 42\nexit 43\n",
+            wrappers::shell_words(&validator.arguments)
+        );
+        wrapper.finish(&body, &mut self.files);
+        Ok(())
+    }
+
+    pub(super) fn output_validator(&mut self) -> Result<()> {
+        const FOLDER: &str = "output_validator/validator";
+        let rules = &self.problem.output;
+        let Some((_, first)) = rules.tools().next() else { return Ok(()) };
+        if first.protocol == Protocol::Kattis {
+            let bundle = self.bundle(&first.program)?;
+            if bundle
+                .files
+                .values()
+                .any(|file| memchr::memmem::find(file, b"score_multiplier.txt").is_some())
+            {
+                self.differences.push(
+                    "problemtools reads no score_multiplier.txt, and gives full credit".into(),
+                );
+            }
+            self.files.add_bundle(Path::new(FOLDER), &bundle);
+            return Ok(());
+        }
+        let mut wrapper = Wrapper::new(FOLDER);
+        for (kind, tool) in rules.tools() {
+            wrapper.add(kind.name(), tool, &self.bundle(&tool.program)?, &mut self.files);
+        }
+        wrapper.finish(&wrappers::testlib_body(rules), &mut self.files);
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! Turns a Polygon testset into cases, rules that generate them, and groups.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use roxmltree::Node;
+
+use super::draft::Draft;
+use super::polygon_xml::{Polygon, below};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::package::new_folder::plain_name;
+use crate::problem::{Group, LARGEST_CASE_FILE, MOST_CASES, Scoring};
+use crate::program::Content;
+
+/// Our groups, each after the name of the Polygon group that it is, or is a part of.
+type Groups = Vec<(String, Group)>;
+
+struct Testset<'a, 'n> {
+    package: &'a Polygon<'a>,
+    node: Node<'n, 'a>,
+    generators: &'a HashMap<String, String>,
+    groups: Groups,
+    /// What one test of a group is worth, by our name for the group.
+    worth: BTreeMap<String, f64>,
+}
+
+pub fn convert<'a>(
+    package: &'a Polygon<'a>,
+    node: Node<'_, 'a>,
+    generators: &'a HashMap<String, String>,
+    draft: &mut Draft,
+) -> Result<()> {
+    let tests = below(node, "tests/test");
+    let stated =
+        below(node, "test-count").first().map(|&count| package.number(count, count.text()));
+    let count = stated.transpose()?.flatten().unwrap_or(0).max(tests.len());
+    if !(1..=MOST_CASES).contains(&count) {
+        return Err(
+            package.mistake(Some(node), &format!("a problem has from 1 to {MOST_CASES} tests"))
+        );
+    }
+    let mut testset =
+        Testset { package, node, generators, groups: Vec::new(), worth: BTreeMap::new() };
+    for number in 1..=count {
+        testset.test(number, tests.get(number - 1).copied().unwrap_or(node), draft)?;
+    }
+    if testset.groups.is_empty() {
+        return Err(
+            package.mistake(Some(node), "none of the tests is in the package, or can be generated")
+        );
+    }
+    testset.write_groups(draft)
+}
+
+impl<'a, 'n> Testset<'a, 'n> {
+    fn test(&mut self, number: usize, test: Node<'_, '_>, draft: &mut Draft) -> Result<()> {
+        let input = self.file("input-path-pattern", "tests/%02d", number)?;
+        let command = self.command(test);
+        if input.is_none() && command.is_none() {
+            draft.omit(format!(
+                "test {number}: it is not in the package, and no command of its own makes it"
+            ));
+            return Ok(());
+        }
+        let name = format!("{}/{number:02}", self.join_group(test, draft)?);
+        match input {
+            Some(input) => {
+                let answer = self.file("answer-path-pattern", "tests/%02d.a", number)?;
+                draft.add_case(&name, Content::File(input), answer.map(Content::File))?;
+            }
+            None => draft.push(
+                "generate",
+                [("name", Some(name.into())), ("command", command.map(Into::into))],
+            ),
+        }
+        Ok(())
+    }
+
+    /// The file that a pattern such as `tests/%02d.a` gives for a test, if it is there.
+    fn file(&self, key: &str, usual: &str, number: usize) -> Result<Option<PathBuf>> {
+        let pattern = below(self.node, key).first().and_then(Node::text).unwrap_or(usual).trim();
+        let filled = pattern.split_once('%').and_then(|(start, rest)| {
+            let (width, end) = rest.split_once('d')?;
+            let width = usize::from(if width.is_empty() { 0 } else { width.parse::<u8>().ok()? });
+            Some(format!("{start}{number:0width$}{end}"))
+        });
+        let filled = filled.ok_or_else(|| {
+            self.package.mistake(Some(self.node), &format!("`{pattern}` has no %d"))
+        })?;
+        let file = self.package.file(&self.package.inner_path(self.node, &filled)?);
+        for file in &file {
+            files::open_plain(file, LARGEST_CASE_FILE)
+                .map_err(|error| Error::unreadable(file, error))?;
+        }
+        Ok(file)
+    }
+
+    /// With `from-file`, one run writes several tests, which a rule cannot say.
+    fn command(&self, test: Node<'_, '_>) -> Option<String> {
+        let written = test.attribute("cmd").filter(|_| !test.has_attribute("from-file"))?;
+        let mut words = shlex::split(written)?;
+        let name = words.first_mut()?;
+        name.clone_from(self.generators.get(name.trim_end_matches(".exe"))?);
+        let quote = |word: &String| match word
+            .chars()
+            .all(|c| c.is_alphanumeric() || "=-_./,+".contains(c))
+        {
+            true if !word.is_empty() => Some(word.clone()),
+            _ => shlex::try_quote(word).ok().map(Into::into),
+        };
+        Some(words.iter().map(quote).collect::<Option<Vec<_>>>()?.join(" "))
+    }
+
+    fn declared(&self, name: &str) -> Option<Node<'n, 'a>> {
+        below(self.node, "groups/group")
+            .into_iter()
+            .find(|group| group.attribute("name") == Some(name))
+    }
+
+    fn points(&self, node: Node<'_, '_>) -> Result<Option<f64>> {
+        match self.package.number(node, node.attribute("points"))? {
+            Some(points) if !(0.0..=1e6).contains(&points) => {
+                Err(self.package.mistake(Some(node), "points are from 0 to 1000000"))
+            }
+            points => Ok(points),
+        }
+    }
+
+    /// Adds a test's points to its group, and gives that group's name. A validator is told this
+    /// name, so Polygon's stays. Our `sum` weighs all cases alike, so each other worth gets a group.
+    fn join_group(&mut self, test: Node<'_, '_>, draft: &mut Draft) -> Result<String> {
+        let usual = if test.attribute("sample") == Some("true") { "sample" } else { "tests" };
+        let theirs = test.attribute("group").filter(|name| !name.is_empty()).unwrap_or(usual);
+        let policy = self.declared(theirs).and_then(|group| group.attribute("points-policy"));
+        let scoring = if policy == Some("complete-group") { Scoring::All } else { Scoring::Sum };
+        let points = self.points(test)?.unwrap_or_default();
+        let fits = |(name, group): &(String, Group)| {
+            name == theirs && (scoring == Scoring::All || self.worth[&group.name] == points)
+        };
+        let place = self.groups.iter().position(fits).unwrap_or(self.groups.len());
+        if place == self.groups.len() {
+            let plain = plain_name(theirs);
+            let mut names =
+                [plain.clone()].into_iter().chain((2..).map(|part| format!("{plain}-{part}")));
+            let name = names.find(|name| !self.worth.contains_key(name)).unwrap_or_default();
+            if name != theirs && test.has_attribute("group") {
+                draft.omit(format!(
+                    "the name of the group `{theirs}`, for the tests that are now in `{name}`"
+                ));
+            }
+            self.worth.insert(name.clone(), points);
+            self.groups.push((theirs.to_owned(), Group::new(name, 0.0, scoring, Vec::new())));
+        }
+        let group = &mut self.groups[place].1;
+        group.points += points;
+        Ok(group.name.clone())
+    }
+
+    fn write_groups(&self, draft: &mut Draft) -> Result<()> {
+        for (theirs, group) in &self.groups {
+            let mut group = group.clone();
+            if let Some(declared) = self.declared(theirs) {
+                let is_whole = self.groups.iter().filter(|(name, _)| name == theirs).count() == 1;
+                let stated = self.points(declared)?.filter(|&points| is_whole && points > 0.0);
+                group.points = stated.unwrap_or(group.points);
+                let required = below(declared, "dependencies/dependency");
+                let is_required = |name: &str| {
+                    name != theirs
+                        && required.iter().any(|own| own.attribute("group") == Some(name))
+                };
+                let required = self.groups.iter().filter(|(name, _)| is_required(name));
+                group.requires = required.map(|(_, other)| other.name.clone()).collect();
+            }
+            if group.points > 0.0 {
+                draft.add_group(&group);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,187 @@
+//! Files that are gathered first and then appear all at once, where nothing was before.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use tempfile::Builder;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::diagnostic::{Diagnostic, shown_path};
+use crate::error::{Error, Result};
+use crate::files::{DRAFT_PREFIX, is_executable};
+use crate::interrupt::Interrupt;
+use crate::problem::Bundle;
+use crate::program::Content;
+
+#[derive(Default)]
+pub struct NewFolder(BTreeMap<PathBuf, Item>);
+
+enum Item {
+    File(Content),
+    /// To another of the files, from the link's own folder.
+    Link(PathBuf),
+}
+
+impl NewFolder {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether there is a file or a folder of this name.
+    pub fn has(&self, name: &Path) -> bool {
+        self.0.range(name.to_owned()..).next().is_some_and(|(next, _)| next.starts_with(name))
+    }
+
+    pub fn add(&mut self, name: impl Into<PathBuf>, content: Content) {
+        self.0.insert(name.into(), Item::File(content));
+    }
+
+    pub fn add_text(&mut self, name: impl Into<PathBuf>, text: impl Into<Vec<u8>>) {
+        self.add(name, text.into().into());
+    }
+
+    pub fn add_link(&mut self, name: PathBuf, target: &Path) {
+        let upward: PathBuf = name.components().skip(1).map(|_| "..").collect();
+        self.0.insert(name, Item::Link(upward.join(target)));
+    }
+
+    pub fn add_bundle(&mut self, folder: &Path, bundle: &Bundle) {
+        bundle
+            .files
+            .iter()
+            .for_each(|(name, bytes)| self.add_text(folder.join(name), bytes.clone()));
+    }
+
+    /// Adds a program as one file if it can be, or else as a folder. Gives the name that it got.
+    pub fn add_program(&mut self, folder: &Path, stem: &str, bundle: &Bundle) -> PathBuf {
+        let suffix = bundle.main.extension().map(|own| format!(".{}", own.display()));
+        let file = folder.join(format!("{stem}{}", suffix.unwrap_or_default()));
+        let may_be_renamed = !bundle.language.named_after_class || file.ends_with(&bundle.main);
+        if bundle.files.len() == 1 && may_be_renamed && !self.has(&file) {
+            self.add_text(&file, bundle.files[&bundle.main].clone());
+            return file;
+        }
+        let numbered = (2..).map(|number| folder.join(format!("{stem}-{number}")));
+        let mut names = [folder.join(stem)].into_iter().chain(numbered);
+        let own = names.find(|name| !self.has(name)).unwrap_or_default();
+        self.add_bundle(&own, bundle);
+        own
+    }
+
+    pub fn take_in(&mut self, folder: &str, other: Self) {
+        self.0.extend(other.0.into_iter().map(|(name, item)| (Path::new(folder).join(name), item)));
+    }
+
+    /// `target` must not exist, or be an empty folder.
+    pub fn write(&self, target: &Path, interrupt: &Interrupt) -> Result<()> {
+        let unwritable = |error| Error::unwritable(target, error);
+        let draft =
+            beside(target, 0o777, |draft, parent| draft.tempdir_in(parent)).map_err(unwritable)?;
+        for (name, item) in &self.0 {
+            interrupt.check()?;
+            item.write(&draft.path().join(name))
+                .map_err(|error| Error::unwritable(&target.join(name), error))?;
+        }
+        // A folder can replace only an empty folder, so this loses nothing even in a race.
+        fs::rename(draft.path(), target).map_err(unwritable)?;
+        _ = draft.keep();
+        Ok(())
+    }
+
+    /// The archive holds one folder, which has its name.
+    pub fn write_zip(&self, target: &Path, interrupt: &Interrupt) -> Result<()> {
+        let unwritable = |error| Error::unwritable(target, error);
+        let draft =
+            beside(target, 0o666, |draft, parent| draft.tempfile_in(parent)).map_err(unwritable)?;
+        let mut archive = ZipWriter::new(io::BufWriter::new(draft.as_file()));
+        for (name, item) in &self.0 {
+            interrupt.check()?;
+            let name = Path::new(target.file_stem().unwrap_or_default()).join(name);
+            item.pack(&name.to_string_lossy(), &mut archive).map_err(unwritable)?;
+        }
+        let finished = archive.finish().map_err(io::Error::from);
+        finished.and_then(|mut file| io::Write::flush(&mut file)).map_err(unwritable)?;
+        draft.persist_noclobber(target).map(drop).map_err(|error| unwritable(error.error))
+    }
+}
+
+impl Item {
+    fn write(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        match self {
+            Self::Link(target) => symlink(target, path),
+            Self::File(content) => {
+                let mut file =
+                    File::options().write(true).create_new(true).mode(mode(content)).open(path)?;
+                io::copy(&mut content.reader()?, &mut file).map(drop)
+            }
+        }
+    }
+
+    fn pack(
+        &self,
+        name: &str,
+        archive: &mut ZipWriter<impl io::Write + io::Seek>,
+    ) -> io::Result<()> {
+        let options = SimpleFileOptions::default();
+        match self {
+            Self::Link(target) => {
+                Ok(archive.add_symlink(name, target.to_string_lossy(), options)?)
+            }
+            Self::File(content) => {
+                archive.start_file(name, options.unix_permissions(mode(content)))?;
+                io::copy(&mut content.reader()?, archive).map(drop)
+            }
+        }
+    }
+}
+
+fn mode(content: &Content) -> u32 {
+    if matches!(content, Content::Bytes(bytes) if is_executable(bytes)) { 0o755 } else { 0o644 }
+}
+
+/// Makes a draft in the folder that `target` will be in.
+fn beside<T>(
+    target: &Path,
+    mode: u32,
+    make: impl FnOnce(&Builder, &Path) -> io::Result<T>,
+) -> io::Result<T> {
+    let parent = target.parent().unwrap_or(target);
+    fs::create_dir_all(parent)?;
+    make(Builder::new().prefix(DRAFT_PREFIX).permissions(fs::Permissions::from_mode(mode)), parent)
+}
+
+/// The absolute form of a path where nothing is yet, or at most an empty folder.
+pub fn vacant(path: &Path) -> Result<PathBuf> {
+    let is_empty_folder =
+        !path.is_symlink() && fs::read_dir(path).is_ok_and(|mut all| all.next().is_none());
+    if path.symlink_metadata().is_ok() && !is_empty_folder {
+        return Err(Diagnostic::new(format!("{} already exists", shown_path(path)))
+            .help(
+                "nothing is ever overwritten: remove it, or choose another place with --output"
+                    .to_owned(),
+            )
+            .into());
+    }
+    if path.ancestors().any(Path::is_file) {
+        return Err(Error::invalid(format!(
+            "cannot make {}: a file is in the way",
+            shown_path(path)
+        )));
+    }
+    let absolute = path.canonicalize().or_else(|_| std::path::absolute(path));
+    Ok(absolute.map_err(|error| Error::unreadable(path, error))?.components().collect())
+}
+
+/// A name that any judge and any file system takes.
+pub fn plain_name(name: &str) -> String {
+    let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
+    match name.chars().take(100).map(plain).collect::<String>().trim_matches('-') {
+        "" => "unnamed".to_owned(),
+        name => name.to_owned(),
+    }
+}
