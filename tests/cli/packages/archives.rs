@@ -1,0 +1,91 @@
+//! Zipped packages, sound and otherwise.
+
+use super::{NEW, zipped};
+use crate::checkers::ECHO_C;
+use crate::support::Workspace;
+
+const SOUND: [(&str, &str); 5] = [
+    ("echo/problem.yaml", NEW),
+    ("echo/data/secret/1.in", "a\n"),
+    ("echo/data/secret/1.ans", "-> 1.in"),
+    ("echo/submissions/accepted/echo.c", ECHO_C),
+    ("__MACOSX/echo/._problem.yaml", ""),
+];
+
+fn files_below(folder: &std::path::Path) -> Vec<String> {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    entries
+        .filter(|entry| !entry.file_type().is_dir())
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect()
+}
+
+#[test]
+fn a_zip_is_run_checked_and_graded_in_place() {
+    let workspace = Workspace::new();
+    workspace.write("problems/echo.zip", zipped(&SOUND)).write("submissions/team/echo.c", ECHO_C);
+    for command in [&["run", "echo"][..], &["check"]] {
+        let program = &workspace.report(command, 0)["results"][0]["program"];
+        assert_eq!(program, "problems/echo.zip/submissions/accepted/echo.c");
+    }
+    let graded = workspace.report(&["grade"], 0);
+    assert_eq!(graded["results"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        (&graded["results"][0]["contestant"], &graded["results"][0]["verdict"]),
+        (&"team".into(), &"AC".into())
+    );
+    assert!(!files_below(&workspace.cache()).contains(&"problem.yaml".to_owned()));
+}
+
+#[test]
+fn a_mistake_in_a_zip_is_told_by_the_zips_name() {
+    let workspace = Workspace::new();
+    workspace.write("a.zip", zipped(&[("problem.yaml", "type: odd")])).write("b.zip", "not a zip");
+    workspace.write("c.zip", zipped(&[("readme", "")]));
+    workspace.judge(&["run", "a.zip"]).exits(2).says("a.zip/problem.yaml: `type`");
+    workspace.judge(&["run", "b.zip"]).exits(2).says("cannot unpack b.zip");
+    workspace.judge(&["import", "c.zip"]).exits(2).says("c.zip holds no problem.yaml");
+}
+
+#[test]
+fn an_archive_reaches_nothing_outside_its_own_folder() {
+    let workspace = Workspace::new();
+    workspace.write("private/key", "mine\n");
+    let private = workspace.path("private").display().to_string();
+    let (absolute, to_folder, to_file) =
+        (format!("{private}/planted"), format!("-> {private}"), format!("-> {private}/key"));
+    let attempts: [&[(&str, &str)]; 7] = [
+        &[("../planted", "x")],
+        &[("echo\\..\\..\\planted", "x")],
+        &[(&absolute, "x")],
+        &[("echo/out", &to_folder), ("echo/out/planted", "x")],
+        &[("echo/out", &to_folder), ("echo/out/planted", "-> key")],
+        &[("echo/data/secret/2.in", &to_file)],
+        &[("echo/data/secret/round", "-> ..")],
+    ];
+    for entries in attempts {
+        workspace.write("echo.zip", zipped(&[&SOUND, entries].concat()));
+        workspace.judge(&["import", "echo.zip"]).exits(2).says("cannot unpack echo.zip");
+        assert_eq!(files_below(&workspace.path("private")), ["key"]);
+        assert!(!files_below(&workspace.cache()).contains(&"planted".to_owned()));
+        assert!(!workspace.path("problems").exists());
+    }
+}
+
+#[test]
+fn an_archive_cannot_unpack_without_bound() {
+    let workspace = Workspace::new();
+    let sound = zipped(&[("problem.yaml", &" ".repeat(100_000))]);
+    for (claimed, cause) in [(3_000_000_000u32, "it comes to more than"), (10, "problem.yaml")] {
+        // The size of an entry stands 24 bytes into its record in the central directory.
+        let mut archive = sound.clone();
+        let size = memchr::memmem::rfind(&archive, b"PK\x01\x02").unwrap() + 24;
+        archive[size..size + 4].copy_from_slice(&claimed.to_le_bytes());
+        workspace
+            .write("a.zip", archive)
+            .judge(&["import", "a.zip"])
+            .exits(2)
+            .says("cannot unpack")
+            .says(cause);
+    }
+}
