@@ -55,11 +55,12 @@ int main(int argc, char **argv) {
         printf("%lld\n", llabs(x - bone_x) + llabs(y - bone_y));
     }
     if (*command == '\0') quit(WRONG_ANSWER, "ended without digging\n");
-    if (strcmp(command, "dig") != 0) quit(WRONG_ANSWER, "expected `sniff` or `dig`, got `%s`\n", command);
+    if (strcmp(command, "dig") != 0)
+        quit(WRONG_ANSWER, "expected `sniff` or `dig`, got `%s`\n", command);
 
     long long x = coordinate('x', width), y = coordinate('y', height);
     if (x != bone_x || y != bone_y)
-        quit(WRONG_ANSWER, "dug at (%lld, %lld), but the bone is at (%lld, %lld)\n", x, y, bone_x, bone_y);
+        quit(WRONG_ANSWER, "dug at (%lld, %lld), not at (%lld, %lld)\n", x, y, bone_x, bone_y);
     if (*next_word() != '\0') quit(WRONG_ANSWER, "went on after digging\n");
     return ACCEPTED;
 }

@@ -38,7 +38,8 @@ static void print(Maze maze, int seconds) {
 
 static int distance(const Maze *maze) {
     int width = maze->columns;
-    return abs(maze->start / width - maze->door / width) + abs(maze->start % width - maze->door % width);
+    return abs(maze->start / width - maze->door / width) +
+           abs(maze->start % width - maze->door % width);
 }
 
 // The cell beside `cell` in one of four directions, or -1 outside the maze.
@@ -78,7 +79,8 @@ static Maze blank(int rows, int columns, char fill) {
 static Maze scattered_walls(int rows, int columns) {
     for (;;) {
         Maze maze = blank(rows, columns, '.');
-        for (int walls = below(rows * columns / 2); walls > 0; walls--) maze.cells[below(rows * columns)] = 'X';
+        for (int walls = below(rows * columns / 2); walls > 0; walls--)
+            maze.cells[below(rows * columns)] = 'X';
         maze.cells[maze.start] = maze.cells[maze.door] = '.';
         if (is_solvable_and_quick(&maze)) return maze;
     }
@@ -87,7 +89,8 @@ static Maze scattered_walls(int rows, int columns) {
 static void print_extreme(int rows, int columns) {
     Maze maze = scattered_walls(rows, columns);
     int least = shortest(&maze), most = longest(&maze);
-    int choices[] = {least - 2, least, least, least + 1, most - 1, most, most, most + 2, 33 + below(17)};
+    int choices[] = {least - 2, least, least, least + 1,
+                     most - 1, most, most, most + 2, 33 + below(17)};
     int seconds = choices[below(sizeof choices / sizeof *choices)];
     print(maze, seconds < 1 ? least : seconds);
 }
@@ -141,7 +144,8 @@ static void print_every_maze(int rows, int columns) {
             maze.start = pair / cells;
             maze.door = pair % cells;
             if (maze.start == maze.door || (walls >> maze.start | walls >> maze.door) & 1) continue;
-            for (int seconds = 2 - distance(&maze) % 2; seconds < cells; seconds += 2) print(maze, seconds);
+            for (int seconds = 2 - distance(&maze) % 2; seconds < cells; seconds += 2)
+                print(maze, seconds);
         }
     }
 }

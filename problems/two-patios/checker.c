@@ -43,7 +43,8 @@ static bool read_word(Answers answers, char word[LONGEST_WORD + 1]) {
 // Nine digits at most, so that the sum of two squares cannot overflow.
 static long long width(Answers answers, const char *word) {
     size_t digits = strspn(word, "0123456789");
-    if (digits > 9 || word[digits] != '\0') quit(answers.blame, "`%s` is not a patio's width", word);
+    if (digits > 9 || word[digits] != '\0')
+        quit(answers.blame, "`%s` is not a patio's width", word);
     return atoll(word);
 }
 
@@ -55,7 +56,8 @@ static bool lays_patios(Answers answers, long long tiles) {
     long long a = width(answers, word);
     if (!read_word(answers, word)) quit(answers.blame, "the second width is missing");
     long long b = width(answers, word), used = a * a + b * b;
-    if (used != tiles) quit(answers.blame, "widths %lld and %lld use %lld tiles, not %lld", a, b, used, tiles);
+    if (used != tiles)
+        quit(answers.blame, "widths %lld and %lld use %lld tiles, not %lld", a, b, used, tiles);
     return true;
 }
 
@@ -73,7 +75,7 @@ int main(int argc, char **argv) {
         if (fscanf(input, "%lld", &tiles) != 1) quit(JURY_FAILURE, "the input has no N");
         bool possible = lays_patios(jury, tiles), found = lays_patios(contestant, tiles);
         if (possible && !found) quit(WRONG_ANSWER, "%lld tiles do make two patios", tiles);
-        if (found && !possible) quit(JURY_FAILURE, "the contestant found patios that the jury missed");
+        if (found && !possible) quit(JURY_FAILURE, "the jury missed the contestant's patios");
     }
     question = 0;
     char word[LONGEST_WORD + 1];

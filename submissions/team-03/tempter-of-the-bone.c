@@ -8,7 +8,8 @@ int go(int x, int y, int s) {
     if (g[x][y] == 'D') return s == t;
     char was = g[x][y];
     g[x][y] = 'X';
-    int ok = go(x + 1, y, s + 1) || go(x, y + 1, s + 1) || go(x - 1, y, s + 1) || go(x, y - 1, s + 1);
+    int ok = go(x + 1, y, s + 1) || go(x, y + 1, s + 1) ||
+             go(x - 1, y, s + 1) || go(x, y - 1, s + 1);
     g[x][y] = was;
     return ok;
 }

@@ -8,5 +8,6 @@ int main(void) {
         for (int b = 0; a * a + b * b <= 1000; b++) sprintf(answers[a * a + b * b], "%d %d", a, b);
     long long tiles;
     scanf("%*d");
-    while (scanf("%lld", &tiles) == 1) puts(tiles <= 1000 && *answers[tiles] ? answers[tiles] : "impossible");
+    while (scanf("%lld", &tiles) == 1)
+        puts(tiles <= 1000 && *answers[tiles] ? answers[tiles] : "impossible");
 }
