@@ -19,7 +19,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
-pub use folders::{Draft, Folder};
+pub use folders::Folder;
 pub use log::Log;
 pub use upkeep::{Usage, size_cap};
 

@@ -72,10 +72,10 @@ impl Cache {
         self.written.store(0, Ordering::Relaxed);
     }
 
-    /// Drops every entry that no judge is using, and says how much that was.
-    pub fn clean(&self) -> Usage {
+    /// Drops every entry that no judge is using, and gives what went and what stayed.
+    pub fn clean(&self) -> (Usage, Usage) {
         self.remove_abandoned_drafts();
-        self.trim(ByteSize::default()).0
+        self.trim(ByteSize::default())
     }
 
     /// Drops the entries used longest ago until the rest fit. Gives what went and what stayed.

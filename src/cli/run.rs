@@ -49,6 +49,9 @@ pub struct Args {
     /// Memory for each case, such as 256MiB
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     memory_limit: Option<ByteSize>,
+    /// Judge again on each save, the last failing case first, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     engine: EngineFlags,
     #[command(flatten)]
@@ -57,6 +60,9 @@ pub struct Args {
 
 pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     args.reports.prepare(shell, &Languages::builtin())?;
+    if args.watch {
+        return super::watch::run(args, shell);
+    }
     Ok(outcome(&judge(args, shell, None)?))
 }
 
@@ -111,11 +117,12 @@ pub fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> 
         report.problems.push(examiner.summary()?);
     }
     for (index, result) in report.results.iter().enumerate() {
-        if !is_single {
+        let lines = result.cases.iter().filter(|_| !is_single).map(|case| lister.line(case));
+        let text = lines.collect::<String>() + &args.story(result, index, &problem, shell);
+        if !is_single && !text.is_empty() {
             shell.inform(&format!("\n{}\n", paint(BOLD, &result.program)));
-            shell.inform(&result.cases.iter().map(|case| lister.line(case)).collect::<String>());
         }
-        shell.inform(&args.story(result, index, &problem, shell));
+        shell.inform(&text);
     }
     shell.inform("\n");
     shell.console.print(&report.results.iter().map(results::summary).collect::<String>());

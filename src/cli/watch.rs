@@ -1,1 +1,144 @@
-//! watch
+//! `judge run --watch`.
+//!
+//! Folders are watched rather than files, since many editors save by renaming. Any event there is
+//! only a reason to look: a new run starts when something that the verdict rests on has changed, so
+//! reports, logs and swap files start none.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use notify::{Event, RecursiveMode, Watcher};
+
+use super::run::{self, Args};
+use super::{Outcome, Shell, report_error};
+use crate::digest::{Digest, Key};
+use crate::error::{Error, Result};
+use crate::files::Stamp;
+use crate::loading;
+use crate::problem::{Data, Problem};
+use crate::program::digest_of_sources;
+use crate::report::terminal::style::{DIM, paint};
+use crate::workspace::Workspace;
+
+/// A save is over when the folder has been quiet for this long, or busy for ten times as long.
+const QUIET: Duration = Duration::from_millis(60);
+
+pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
+    // A name that is wrong from the start is a wrong call, which no save will mend.
+    let problem = Workspace::current()?.locate_problem(&args.problem)?;
+    if args.programs.iter().any(|program| !program.exists()) {
+        return run::judge(args, shell, None).map(|report| run::outcome(&report));
+    }
+    let mut last_failure = None;
+    loop {
+        let (sender, events) = mpsc::channel();
+        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            if !event.is_ok_and(|event| event.kind.is_access()) {
+                _ = sender.send(());
+            }
+        })
+        .map_err(cannot_watch)?;
+        let judged = Scene::of(args, &problem);
+        judged.watch(&mut watcher)?;
+        match run::judge(args, shell, last_failure.as_deref()) {
+            Ok(report) => {
+                let failure = report.results.iter().find_map(|result| result.first_failure());
+                last_failure = failure.map(|case| case.name.clone()).or(last_failure);
+            }
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) => _ = report_error(&error, shell),
+        }
+        shell.console.complain(&format!("{}\n", paint(DIM, "watching for changes; Ctrl-C stops")));
+        // The first look covers a save that came before the watch was set up.
+        while Scene::of(args, &problem).fingerprint == judged.fingerprint {
+            wait_for_a_save(&events, shell)?;
+        }
+        shell.inform("\n");
+    }
+}
+
+fn wait_for_a_save(events: &Receiver<()>, shell: &Shell) -> Result<()> {
+    while events.recv_timeout(QUIET).is_err() {
+        shell.interrupt.check()?;
+    }
+    let start = Instant::now();
+    while events.recv_timeout(QUIET).is_ok() && start.elapsed() < 10 * QUIET {}
+    shell.interrupt.check()
+}
+
+/// What a run rests on.
+struct Scene {
+    /// Each with whether the folders below it count too.
+    folders: BTreeMap<PathBuf, bool>,
+    fingerprint: Digest,
+}
+
+impl Scene {
+    fn of(args: &Args, problem: &Path) -> Self {
+        let mut scene = Self { folders: BTreeMap::new(), fingerprint: Digest::of(b"") };
+        let root = Workspace::of_problem(&args.problem).map(|workspace| workspace.root);
+        let settings = problem.ancestors().chain(root.as_deref().ok());
+        let settings = settings.map(|folder| folder.join("judge.toml")).filter(|at| at.is_file());
+        settings.for_each(|path| scene.add_file(&path));
+        scene.add_file(&problem.join("problem.toml"));
+        scene.add_place(problem);
+        args.programs.iter().chain(&args.program.include).for_each(|path| scene.add_place(path));
+        match loading::one(&args.problem) {
+            Ok((workspace, problem)) => scene.add_problem(args, &workspace, &problem),
+            Err(error) => scene.note(&error.to_string()),
+        }
+        scene
+    }
+
+    fn add_problem(&mut self, args: &Args, workspace: &Workspace, problem: &Problem) {
+        let languages = &workspace.languages;
+        let named =
+            args.programs.iter().map(|name| args.program.solution(name, problem, languages));
+        for program in named.flatten().chain(problem.own_programs().cloned()) {
+            self.note(&digest_of_sources(&program, languages));
+            for folder in program.library.folders.iter().map(|at| problem.known_as(at)) {
+                self.folders.insert(folder, true);
+            }
+        }
+        problem.spec().inspect(|spec| self.add_file(&spec.path.with_extension("lock")));
+        let data =
+            problem.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer));
+        for path in data.map(Data::path) {
+            self.note(&Stamp::of(&problem.known_as(path)));
+        }
+    }
+
+    /// A folder's own stamp changes with every file that is put there, so it is left out.
+    fn add_place(&mut self, path: &Path) {
+        match path.canonicalize() {
+            Ok(folder) if folder.is_dir() => _ = self.folders.insert(folder, true),
+            _ => self.add_file(path),
+        }
+    }
+
+    fn add_file(&mut self, path: &Path) {
+        self.note(&Stamp::of(path));
+        let names = [std::path::absolute(path), path.canonicalize()];
+        for folder in names.iter().flatten().filter_map(|name| name.parent()) {
+            self.folders.entry(folder.to_owned()).or_insert(false);
+        }
+    }
+
+    fn note(&mut self, fact: &impl serde::Serialize) {
+        self.fingerprint = Key::new("scene").value(&(self.fingerprint, fact)).finish();
+    }
+
+    fn watch(&self, watcher: &mut impl Watcher) -> Result<()> {
+        for (folder, &is_deep) in self.folders.iter().filter(|(folder, _)| folder.is_dir()) {
+            let mode = if is_deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+            watcher.watch(folder, mode).map_err(cannot_watch)?;
+        }
+        Ok(())
+    }
+}
+
+fn cannot_watch(error: notify::Error) -> Error {
+    Error::Judge(format!("cannot watch for changes: {error}"))
+}
