@@ -17,6 +17,7 @@ use crate::finding::{Code, Finding};
 use crate::grade::{Counted, Standing};
 use crate::judging::{CaseResult, GroupResult, ProblemSummary, ProgramResult, Score};
 use crate::report::Report;
+use crate::text::count;
 use crate::units::{ByteSize, show_duration};
 use crate::verdict::Verdict;
 
@@ -121,6 +122,14 @@ impl<'a> Program<'a> {
             skipped: if runs.is_empty() { 0 } else { result.cases.len() - runs.len() },
             runs,
         }
+    }
+
+    fn tally(&self) -> String {
+        let passed = self.runs.iter().filter(|run| run.verdict == Verdict::Accepted).count();
+        let failure = (self.runs.iter().find(|run| run.verdict.is_failure()))
+            .map(|run| format!("; {} on {}", run.verdict.description(), run.name));
+        let cases = count(self.runs.len() + self.skipped, "case");
+        format!("{passed} of {cases} passed{}", failure.unwrap_or_default())
     }
 }
 

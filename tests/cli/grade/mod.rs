@@ -1,5 +1,6 @@
 //! `judge grade` and `judge merge`: the scoreboard, and the files that are handed out.
 
+mod feedback;
 mod finding;
 mod shards;
 

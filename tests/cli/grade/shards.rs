@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{RIGHT, WRONG, contest, list};
+use super::{RIGHT, WRONG, contest, list, ranking};
 use crate::support::Workspace;
 
 fn five_programs() -> Workspace {
@@ -22,8 +22,9 @@ fn merged_shards_give_the_very_reports_of_a_single_run() {
     let workspace = five_programs();
     // Both ways then reuse the same measurements.
     workspace.judge(&["grade"]).exits(0);
-    let files = ["all.json", "all.csv"];
-    let flags = ["--json", files[0], "--csv", files[1]];
+    let files = ["all.json", "all.csv", "all.html", "all.xml", "pages/a.html", "pages/c.html"];
+    let flags = "--json all.json --csv all.csv --html all.html --junit all.xml --feedback pages";
+    let flags: Vec<_> = flags.split(' ').collect();
     let single = workspace.judge(&[&["grade"], &flags[..]].concat()).exits(0).text();
     let written = files.map(|file| workspace.read(file));
     for (count, sizes) in [(2, &[3, 2][..]), (6, &[1, 1, 1, 1, 1, 0])] {
@@ -90,4 +91,15 @@ fn a_file_that_is_no_shard_is_named() {
     for share in ["0/2", "3/2", "1/0", "2"] {
         workspace.judge(&["grade", "--shard", share]).exits(2).says("K from 1 to N");
     }
+}
+
+#[test]
+fn reports_of_format_1_are_still_read() {
+    let workspace = Workspace::new();
+    workspace.copy_shipped("tests/fixtures/format-1");
+    let shards = ["tests/fixtures/format-1/shard-1.json", "tests/fixtures/format-1/shard-2.json"];
+    let report = workspace.report(&["merge", shards[0], shards[1], "--html", "all.html"], 0);
+    assert_eq!(ranking(&report), ["1 team-1 100", "2 team-2 40", "3 team-3 0", "3 team-4 0"]);
+    assert_eq!(list(&report, "findings")[0]["code"], "submission-unmatched");
+    assert!(workspace.read("all.html").contains("line 1: expected 42, got 3"));
 }

@@ -16,7 +16,7 @@ function openProgram(program) {
  * @param {string} problem
  */
 function shortPath(path, problem) {
-  const folders = report.command === "check" ? [`submissions/${problem}/`, `problems/${problem}/`] : ["submissions/"];
+  const folders = report.command === "grade" ? ["submissions/"] : [`submissions/${problem}/`, `problems/${problem}/`];
   return path.slice(folders.find((folder) => path.startsWith(folder))?.length ?? 0);
 }
 
