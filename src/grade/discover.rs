@@ -1,25 +1,22 @@
 //! Finds whose program is for which problem, and accounts for every file that is neither.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::clues::{Clues, jury_folder_like};
 use super::folder::Contents;
 use super::listing::{Fence, Item, Kind, list};
 use super::names::{ProblemIds, Roster};
 use super::{Contestant, Submission, natural_order, program_at};
-use crate::diagnostic::{relative_path, shown_path};
+use crate::diagnostic::relative_path;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::finding::{Code, Finding};
-use crate::problem::{JuryFolder, Problem};
+use crate::problem::Problem;
 use crate::program::{BuildFailure, language_of};
-use crate::text::{did_you_mean, nearest};
 use crate::workspace::{Workspace, problem_id};
 
 /// How far below a contestant's folder programs are looked for. Unpacking an archive adds a level.
 const DEEPEST: usize = 4;
-/// Stray files with these names were not named for a contestant.
-const PAPERS: [&str; 6] = ["readme", "license", "makefile", "notes", "submissions", "index"];
 
 /// Where to look, and for what.
 pub struct Search<'a> {
@@ -57,8 +54,7 @@ struct Stray {
 
 struct Finder<'a> {
     search: &'a Search<'a>,
-    ids: &'a ProblemIds,
-    real_folder: &'a Path,
+    clues: Clues<'a>,
     roster: Roster,
     submissions: Vec<Submission>,
     strays: Vec<Stray>,
@@ -73,13 +69,17 @@ impl Search<'_> {
         ids.dedup();
         let mut finder = Finder {
             search: self,
-            ids: &ProblemIds::new(ids),
-            real_folder: &self.folder.canonicalize().map_err(unreadable)?,
+            clues: Clues {
+                languages: &self.workspace.languages,
+                ids: &ProblemIds::new(ids),
+                folder: self.folder,
+                real_folder: &self.folder.canonicalize().map_err(unreadable)?,
+            },
             roster: Roster::default(),
             submissions: Vec::new(),
             strays: Vec::new(),
         };
-        let items = list(self.folder, &finder.outer_fence()).map_err(unreadable)?;
+        let items = list(self.folder, &finder.clues.outer_fence()).map_err(unreadable)?;
         match finder.is_one_share(&items) {
             true => finder.top_item(&Item::folder(self.folder)),
             false => items.iter().for_each(|item| finder.top_item(item)),
@@ -88,27 +88,29 @@ impl Search<'_> {
     }
 }
 
-impl<'a> Finder<'a> {
+impl Finder<'_> {
     /// Whether the folder searched is itself one problem's or one contestant's.
     fn is_one_share(&self, items: &[Item]) -> bool {
-        let is_program = |item: &Item| item.kind == Kind::File && self.problem_of(item).is_some();
+        let is_program =
+            |item: &Item| item.kind == Kind::File && self.clues.problem_of(item).is_some();
         self.search.folder.parent() == Some(&self.search.workspace.submissions_folder())
-            && (self.problem_of(&Item::folder(self.search.folder)).is_some()
+            && (self.clues.problem_of(&Item::folder(self.search.folder)).is_some()
                 || items.iter().any(is_program))
     }
 
     fn top_item(&mut self, item: &Item) {
-        match (&item.kind, self.problem_of(item), self.search.loose_files_are_for) {
+        match (&item.kind, self.clues.problem_of(item), self.search.loose_files_are_for) {
             _ if item.is_hidden() => self.hidden(item, Origin::default()),
             (Kind::Folder, Some(problem), _) => self.problem_folder(item, problem),
             (Kind::Folder, None, _) => self.contestant_folder(item),
             (_, None, Some(problem)) => self.named_for_sender(item, problem),
             (_, problem, _) => {
                 let is_folder_like = item.is_archive() || item.path.is_symlink();
-                let sender = self.sender_of(item).filter(|_| is_folder_like && problem.is_none());
+                let sender =
+                    self.clues.sender_of(item).filter(|_| is_folder_like && problem.is_none());
                 sender.inspect(|name| self.roster.note(name, &item.path));
-                let reason = self.flaw(item).unwrap_or_else(|| {
-                    let id = problem.unwrap_or_else(|| self.nearest_problem(&item.path));
+                let reason = self.clues.flaw(item).unwrap_or_else(|| {
+                    let id = problem.unwrap_or_else(|| self.clues.nearest_problem(&item.path));
                     format!(
                         "it is in no contestant's or problem's folder; move it to NAME/ or {id}/"
                     )
@@ -120,7 +122,7 @@ impl<'a> Finder<'a> {
 
     fn problem_folder(&mut self, folder: &Item, problem: &str) {
         let origin = Origin { sender: None, problem: Some(problem) };
-        for item in self.items(folder, origin, &self.outer_fence()) {
+        for item in self.items(folder, origin, &self.clues.outer_fence()) {
             match jury_folder_like(&item) {
                 _ if item.is_hidden() => self.hidden(&item, origin),
                 Some(jury) if jury == item.name && folder.name == problem => {}
@@ -138,7 +140,7 @@ impl<'a> Finder<'a> {
     }
 
     fn named_for_sender(&mut self, item: &Item, problem: &str) {
-        let origin = Origin { sender: self.sender_of(item), problem: Some(problem) };
+        let origin = Origin { sender: self.clues.sender_of(item), problem: Some(problem) };
         let Some(sender) = origin.sender else {
             return self.stray(&item.path, origin, "it is in no known language");
         };
@@ -148,7 +150,8 @@ impl<'a> Finder<'a> {
 
     fn contestant_folder(&mut self, folder: &Item) {
         self.roster.note(&folder.name, &folder.path);
-        let (own, outer) = (folder.path.canonicalize().unwrap_or_default(), self.outer_fence());
+        let (own, outer) =
+            (folder.path.canonicalize().unwrap_or_default(), self.clues.outer_fence());
         let fence = |to: &Path| {
             outer(to).or((!to.starts_with(&own)).then_some("outside this contestant's folder"))
         };
@@ -162,7 +165,7 @@ impl<'a> Finder<'a> {
                 self.hidden(&item, origin);
                 continue;
             }
-            if let Some(problem) = self.problem_of(&item) {
+            if let Some(problem) = self.clues.problem_of(&item) {
                 self.program(&item, sender, problem);
                 continue;
             }
@@ -179,8 +182,9 @@ impl<'a> Finder<'a> {
                 // One finding for the folder says more than one for each file in it.
                 self.strays.truncate(known);
             }
-            let nearest = self.nearest_problem(&item.path);
-            let reason = self.flaw(&item).unwrap_or_else(|| "its name is no problem's".to_owned());
+            let nearest = self.clues.nearest_problem(&item.path);
+            let reason =
+                self.clues.flaw(&item).unwrap_or_else(|| "its name is no problem's".to_owned());
             self.stray(
                 &item.path,
                 origin,
@@ -191,10 +195,10 @@ impl<'a> Finder<'a> {
 
     fn program(&mut self, item: &Item, sender: &str, problem: &str) {
         let origin = Origin { sender: Some(sender), problem: Some(problem) };
-        if let Some(flaw) = self.flaw(item) {
+        if let Some(flaw) = self.clues.flaw(item) {
             return self.stray(&item.path, origin, &flaw);
         }
-        let languages = &self.search.workspace.languages;
+        let languages = self.clues.languages;
         let contents = (item.kind == Kind::Folder).then(|| Contents::of(&item.path));
         let contents = contents.unwrap_or_default();
         contents.unusable.iter().for_each(|(path, reason)| self.stray(path, origin, reason));
@@ -202,7 +206,7 @@ impl<'a> Finder<'a> {
         for path in attempts.unwrap_or_else(|| vec![item.path.clone()]) {
             match language_of(&program_at(path.clone()), languages) {
                 Err(BuildFailure::Unrecognised(mistake)) => {
-                    let reason = self.unknown_language(&path, &mistake.message);
+                    let reason = self.clues.unknown_language(&path, &mistake.message);
                     self.stray(&path, origin, &reason);
                     continue;
                 }
@@ -221,10 +225,11 @@ impl<'a> Finder<'a> {
 
     /// Hidden items are litter, unless they hold what would otherwise be judged.
     fn hidden(&mut self, item: &Item, origin: Origin<'_>) {
-        let is_program = |own: &Item| self.is_source(&own.path) && self.problem_of(own).is_some();
+        let is_program =
+            |own: &Item| self.clues.is_source(&own.path) && self.clues.problem_of(own).is_some();
         let is_work = match item.kind {
             Kind::Folder => list(&item.path, &|_| None).is_ok_and(|all| all.iter().any(is_program)),
-            _ => self.is_source(&item.path),
+            _ => self.clues.is_source(&item.path),
         };
         if is_work {
             self.stray(&item.path, origin, "a name that starts with a dot is hidden; rename it");
@@ -242,7 +247,7 @@ impl<'a> Finder<'a> {
         let name = relative_path(path, &self.search.workspace.root);
         let finding =
             Finding::new(Code::SubmissionUnmatched, name, format!("not judged: {reason}"));
-        let problem = origin.problem.unwrap_or_else(|| self.nearest_problem(path)).to_owned();
+        let problem = origin.problem.unwrap_or_else(|| self.clues.nearest_problem(path)).to_owned();
         self.strays.push(Stray {
             sender: origin.sender.map(Into::into),
             problem: origin.problem.map(Into::into),
@@ -255,7 +260,7 @@ impl<'a> Finder<'a> {
         let is_wanted = |id: &String| search.problems.iter().any(|problem| problem.id == *id);
         submissions.retain(|submission| is_wanted(&submission.problem));
         strays.retain(|stray| stray.problem.as_ref().is_none_or(is_wanted));
-        let names: HashMap<String, String> = roster.settle();
+        let names = roster.settle();
         for submission in &mut submissions {
             submission.contestant = names[&submission.contestant].clone();
         }
@@ -277,81 +282,4 @@ impl<'a> Finder<'a> {
             findings: strays.into_iter().map(|stray| stray.finding).collect(),
         }
     }
-}
-
-/// What a name or a path says by itself.
-impl<'a> Finder<'a> {
-    fn is_source(&self, path: &Path) -> bool {
-        self.search.workspace.languages.for_extension(path).is_some()
-    }
-
-    fn problem_of(&self, item: &Item) -> Option<&'a str> {
-        let by_stem = || self.ids.find(item.stem(|path| self.is_source(path)));
-        self.ids.find(&item.name).or_else(by_stem)
-    }
-
-    fn sender_of<'i>(&self, item: &'i Item) -> Option<&'i str> {
-        let stem = item.stem(|path| self.is_source(path));
-        let is_paper = PAPERS.contains(&&*stem.to_lowercase())
-            || ["h", "hpp"].contains(&&*files::extension(&item.path));
-        (!is_paper || item.kind == Kind::Folder || self.is_source(&item.path)).then_some(stem)
-    }
-
-    /// Goes by the item's name, or by that of a folder above it which is much like a problem's.
-    fn nearest_problem(&self, path: &Path) -> &'a str {
-        let below = path.strip_prefix(self.search.folder).unwrap_or(path).with_extension("");
-        let names: Vec<_> = below.iter().rev().map(|name| name.to_string_lossy()).collect();
-        let close = names.iter().find(|name| did_you_mean(name, self.ids.iter()).is_some());
-        close.or(names.first()).and_then(|name| nearest(name, self.ids.iter())).unwrap_or_default()
-    }
-
-    /// Why an item is no program, whatever its name.
-    fn flaw(&self, item: &Item) -> Option<String> {
-        match &item.kind {
-            Kind::Unusable(reason) => Some(reason.clone()),
-            _ if item.is_archive() => Some("it is an archive; unpack it".to_owned()),
-            Kind::File if ["o", "so"].contains(&&*files::extension(&item.path)) => {
-                Some("it is a part of a build, not a program".to_owned())
-            }
-            _ => None,
-        }
-    }
-
-    fn unknown_language(&self, path: &Path, cause: &str) -> String {
-        let inner = Path::new(path.file_stem().unwrap_or_default());
-        if path.is_dir() {
-            "it holds no source in a known language".to_owned()
-        } else if self.is_source(path) {
-            cause.replace(&format!("{}: ", shown_path(path)), "")
-        } else if self.is_source(inner) {
-            format!("it has two extensions; rename it to {}", shown_path(inner))
-        } else {
-            "it is in no known language".to_owned()
-        }
-    }
-
-    /// Keeps links inside the folder, and away from the jury's programs.
-    fn outer_fence(&self) -> impl Fn(&Path) -> Option<&'static str> + use<'a> {
-        let (folder, ids) = (self.real_folder, self.ids);
-        move |target| {
-            let Ok(inside) = target.strip_prefix(folder) else {
-                return Some("outside the submissions folder");
-            };
-            let mut names = inside.iter().map(|name| name.to_string_lossy());
-            let is_problem = names.next().is_some_and(|name| ids.find(&name).is_some());
-            let is_jury = |name: &str| jury_folder_named(name).is_some();
-            let holds_jury = is_problem && names.next().is_none()
-                || inside.iter().any(|name| is_jury(&name.to_string_lossy()));
-            holds_jury.then_some("among the jury's programs")
-        }
-    }
-}
-
-/// The jury folder that an item is, or is nearly named as.
-fn jury_folder_like(item: &Item) -> Option<&'static str> {
-    jury_folder_named(&item.name).filter(|_| item.path.is_dir())
-}
-
-fn jury_folder_named(name: &str) -> Option<&'static str> {
-    JuryFolder::named(name).or_else(|| JuryFolder::resembling(name)).map(|jury| jury.name)
 }

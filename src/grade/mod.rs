@@ -1,5 +1,6 @@
 //! Judges everything that the contestants sent, and ranks them.
 
+mod clues;
 mod discover;
 mod folder;
 mod listing;

@@ -8,6 +8,7 @@ use super::evidence::Evidence;
 use crate::finding::Finding;
 use crate::grade::{Shard, Standing};
 use crate::judging::{CaseResult, ChangedCase, Expected, GroupResult, ProgramResult, Score};
+use crate::regen::Change;
 use crate::report::{Command, Report};
 use crate::sandbox::Isolation;
 use crate::units::milliseconds;
@@ -27,6 +28,7 @@ pub struct Overview<'a> {
     scoreboard: &'a [Standing],
     findings: &'a [Finding],
     changed_cases: &'a [ChangedCase],
+    changes: &'a [Change],
     #[serde(skip)]
     places: HashMap<&'a str, usize>,
 }
@@ -93,6 +95,7 @@ impl<'a> Overview<'a> {
             scoreboard: &report.scoreboard,
             findings: &report.findings,
             changed_cases: &report.changed_cases,
+            changes: &report.changes,
             places: HashMap::new(),
         };
         overview.verdicts.extend(verdicts.map(|verdict| (verdict.code(), verdict.description())));

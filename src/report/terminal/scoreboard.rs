@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::diagnostics;
 use super::style::{BOLD, DIM, WARNING, of_verdict, paint};
 use super::table::{self, Align};
+use crate::finding::some_of;
 use crate::grade::{Counted, Standing};
 use crate::report::Report;
 use crate::text::{count, printable, shorten};
@@ -13,8 +14,6 @@ use crate::verdict::Verdict;
 /// Past this width, problems' ids give way to numbers and a key.
 const WIDEST: usize = 120;
 const LONGEST_NAME: usize = 48;
-/// So many programs are named for each cause of a JE.
-const MOST_NAMED: usize = 5;
 
 pub fn render(report: &Report) -> String {
     let ids = || report.problems.iter().map(|problem| printable(&problem.id));
@@ -87,11 +86,7 @@ pub fn judge_errors(report: &Report) -> String {
         by_cause.entry(&result.message).or_default().push(printable(&result.program));
     }
     let story = |(cause, programs): (&String, Vec<String>)| {
-        let mut named = programs[..programs.len().min(MOST_NAMED)].join(", ");
-        if programs.len() > MOST_NAMED {
-            named += &format!(" and {} more", programs.len() - MOST_NAMED);
-        }
-        diagnostics::failure(&format!("JE for {named}\n{cause}"))
+        diagnostics::failure(&format!("JE for {}\n{cause}", some_of(&programs)))
     };
     by_cause.into_iter().map(story).collect()
 }

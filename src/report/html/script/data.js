@@ -14,9 +14,11 @@
  *   message: string}} Finding
  * @typedef {{problem: string, name: string, is_new: boolean, catches: string[],
  *   alone_catches: string[]}} ChangedCase
+ * @typedef {{problem: string, action: string, path: string, case: ?string}} Change
  * @typedef {{command: string, isolation: string, shard: ?{index: number, count: number},
  *   since: ?string, verdicts: Record<string, string>, problems: Problem[], programs: Program[],
- *   scoreboard: Standing[], findings: Finding[], changedCases: ChangedCase[]}} Overview
+ *   scoreboard: Standing[], findings: Finding[], changedCases: ChangedCase[],
+ *   changes: Change[]}} Overview
  *
  * @typedef {[number: number, before: string, marked: string, after: string]} Line
  * @typedef {{diff: {differs: boolean, sides: (?Line)[]}[], omitted: string,

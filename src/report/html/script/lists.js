@@ -138,3 +138,10 @@ function changedCasesView() {
     ];
   })];
 }
+
+function changesView() {
+  const changes = report.changes.filter(({ problem, path }) => filter.hasProblem(problem) && filter.hasText(path));
+  return [notes(changes, ({ action, path, case: name }) => (
+    [element("span.badge", action), " ", element("code", path), name && ` (the answer of ${name})`]
+  ))];
+}

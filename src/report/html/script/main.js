@@ -7,7 +7,7 @@ const MOST_UNFOLDED = 3;
 
 /** @returns {Section[]} */
 function sections() {
-  const { command, programs, findings, changedCases, since } = report;
+  const { command, programs, findings, changedCases, changes, since } = report;
   const isGrade = command === "grade";
   const isUnfolded = ["run", "stress"].includes(command) && programs.length <= MOST_UNFOLDED;
   const hasCharts = !isGrade && programs.length > (command === "check" ? 0 : 1);
@@ -17,7 +17,8 @@ function sections() {
   const all = [
     [isGrade, "scoreboard", "Scoreboard", scoreboardView],
     [findings.length > 0 || command === "check" || command === "regen", "findings", "Findings", findingsView],
-    [changedCases.length > 0, "changes", `Cases changed since ${since}`, changedCasesView],
+    [changes.length > 0, "changes", "Changes", changesView],
+    [changedCases.length > 0, "changed", `Cases changed since ${since}`, changedCasesView],
     [isUnfolded && programs.length > 0, "programs", "Results", unfolded],
     [hasCharts, "grid", "Programs by cases", gridsView],
     [hasCharts, "times", "Running times", plotsView],
@@ -40,12 +41,12 @@ function figures() {
   const found = (severity) => of(findings.filter((finding) => finding.severity === severity).length, severity, severity);
   const accepted = programs.filter((program) => program.verdict === "AC").length;
   const undecided = programs.filter((program) => program.undecided).length;
-  const isCheck = command === "check" || command === "regen";
+  if (command === "regen") return [of(report.changes.length, "change"), found("error"), found("warning")];
   return [
     ...(command === "grade" ? [of(scoreboard.length, "contestant")] : []),
     of(programs.length, command === "grade" ? "submission" : "program"),
     of(programs.reduce((sum, program) => sum + program.judged, 0), "run"),
-    ...(isCheck ? [found("error"), found("warning")] : [/** @type {[number, string]} */ ([accepted, "accepted"])]),
+    ...(command === "check" ? [found("error"), found("warning")] : [/** @type {[number, string]} */ ([accepted, "accepted"])]),
     ...(undecided > 0 ? [of(undecided, "judge error", "JE")] : []),
   ];
 }
