@@ -72,6 +72,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     print(&findings, shell);
     let mut report = Report::new(Command::Stress, engine.isolation());
     report.results.push(findings.result);
+    report.counterexample = findings.counterexample;
     report.findings.clone_from(&problem.findings);
     if args.reports.is_any_wanted() && !shell.interrupt.is_requested() {
         report.problems.push(Examiner::for_one_program(&engine, &problem).summary()?);

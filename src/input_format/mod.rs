@@ -21,7 +21,7 @@ use std::ops::Range;
 
 pub use self::coverage::Coverage;
 pub use self::generate::{GENERATOR_VERSION, GenerateError, Scale, USUAL_ROUNDS};
-pub use self::shrink::{Oracle, is_simpler, shrink};
+pub use self::shrink::{Oracle, shrink};
 use self::syntax::{Item, ItemId, Loop, Node, Rounds, Shape, Total, decimal};
 pub use self::validate::ValidateError;
 use self::validate::{Observer, Position};

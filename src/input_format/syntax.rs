@@ -95,6 +95,13 @@ pub struct Grid {
     pub once: Vec<u8>,
 }
 
+impl Grid {
+    /// The letters that may appear any number of times, the simplest first.
+    pub fn plain_letters(&self) -> impl Iterator<Item = u8> {
+        self.alphabet.by_rank().into_iter().filter(|letter| !self.once.contains(letter))
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub struct Graph {
     pub vertices: Expr,
@@ -178,6 +185,18 @@ impl Alphabet {
     pub fn contains(&self, letter: u8) -> bool {
         letter.is_ascii() && self.members >> letter & 1 == 1
     }
+
+    /// Its letters, the simplest first.
+    pub fn by_rank(&self) -> Vec<u8> {
+        let mut letters = self.letters.clone();
+        letters.sort_by_key(|&letter| rank(letter));
+        letters
+    }
+}
+
+/// Orders letters from the simplest. A dot is by custom the empty cell, and so comes first.
+pub fn rank(letter: u8) -> (bool, u8) {
+    (letter != b'.', letter)
 }
 
 /// A `sum`, `min` or `max` over all the values that some names take.

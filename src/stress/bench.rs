@@ -1,13 +1,14 @@
 //! The program, and all that it takes to judge it on an input that is no stored case.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Plan;
 use crate::error::{Error, Result};
 use crate::input_format::Bounds;
-use crate::judging::{CaseResult, Examiner, Material, ToolFailure, Trial, run_failure};
+use crate::judging::{Attempt, CaseResult, Examiner, Material, ToolFailure, Trial, run_failure};
 use crate::problem::{Case, Code, Data};
-use crate::program::{Content, Invocation, Program};
+use crate::program::{Content, Program, never};
 use crate::solvers::{self, Detail, Solver};
 use crate::text::{printable_lines, shorten};
 use crate::units::ByteSize;
@@ -27,6 +28,18 @@ pub struct Bench<'a> {
     pub bounds: Bounds,
     /// A built-in reference. It is trusted, so it answers without a process of its own.
     solver: Option<&'static Solver>,
+}
+
+pub enum Judged {
+    /// In this much CPU time.
+    Passed(Duration),
+    Failed(Failure),
+}
+
+impl Judged {
+    pub fn failure(self) -> Option<Failure> {
+        if let Self::Failed(failure) = self { Some(failure) } else { None }
+    }
 }
 
 /// An input that the program fails on.
@@ -133,22 +146,31 @@ impl<'a> Bench<'a> {
         input: &[u8],
         overtime: f64,
         cancelled: &(dyn Fn() -> bool + Sync),
-    ) -> Result<Option<Failure>, Trouble> {
+    ) -> Result<Judged, Trouble> {
         let given = content(input);
         let answer = match self.solve(input, Detail::Answer) {
             Some(answer) => answer.into(),
             None => self.reference_answer(&given, cancelled)?,
         };
         let trial = self.examiner.trial(&self.program, &self.case, &given, &answer);
-        let attempt = self.examiner.try_once(&Trial { overtime, cancelled, ..trial })?;
-        Ok(attempt.result.verdict.is_failure().then(|| Failure {
-            input: input.to_vec(),
+        let Attempt { result, is_borderline } =
+            self.examiner.try_once(&Trial { overtime, cancelled, ..trial })?;
+        if !result.verdict.is_failure() {
+            return Ok(Judged::Passed(result.cpu));
+        }
+        let input = input.to_vec();
+        Ok(Judged::Failed(Failure {
+            input,
             answer,
-            result: attempt.result,
-            is_borderline: attempt.is_borderline,
+            result,
+            is_borderline,
             output: None,
             is_flaky: false,
         }))
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        self.examiner.problem.limits.for_solution(self.program.language()).time
     }
 
     /// What the built-in reference prints, if there is one and it can read the input.
@@ -191,7 +213,7 @@ impl<'a> Bench<'a> {
         if self.solver.is_none() {
             return Ok(());
         }
-        let answer = self.reference_answer(&content(&failure.input), &crate::program::never)?;
+        let answer = self.reference_answer(&content(&failure.input), &never)?;
         if bytes_of(&answer)? != bytes_of(&failure.answer)? {
             return Err(
                 ToolFailure::Broken("the reference gave two different answers".into()).into()
@@ -210,21 +232,10 @@ impl<'a> Bench<'a> {
         {
             return Ok(());
         }
-        let (input, language) = (content(&failure.input), self.program.language());
-        let limits = examiner.problem.limits.for_solution(language);
-        let files =
-            self.case.options().files.iter().map(|(name, path)| crate::sandbox::StagedFile {
-                name,
-                content: crate::sandbox::Source::File(path),
-                executable: false,
-            });
-        let invocation = Invocation {
-            arguments: &self.case.options().arguments,
-            files: &files.collect::<Vec<_>>(),
-            ..Invocation::new(input.source(), limits)
-        };
-        let (run, output) = examiner.runner().capture(&self.program, &invocation)?;
-        let verdict = match run_failure(&run, &limits, language) {
+        let input = content(&failure.input);
+        let trial = examiner.trial(&self.program, &self.case, &input, &failure.answer);
+        let (run, output) = examiner.capture(&trial)?;
+        let verdict = match run_failure(&run, &trial.limits, self.program.language()) {
             Some(failed) => failed.verdict,
             None => examiner.assess(&self.case, &input, &failure.answer, &output)?.verdict,
         };

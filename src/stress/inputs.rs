@@ -36,6 +36,8 @@ pub struct Inputs<'a> {
     most_cases: OnceLock<u32>,
     /// Inputs of this size or more are left out.
     pub too_large: u32,
+    /// The most sub-cases, once more have proved too many for the time limit.
+    eased_cases: Option<u32>,
 }
 
 struct Command<'a> {
@@ -62,13 +64,18 @@ impl Step {
         if place < WARM_UP {
             return step(1 + (place / 32) as u32, (1 << (place % 32 / 2)).min(USUAL_ROUNDS));
         }
+        let filled = |size, cases| Self { size, cases, is_filled: true };
         let sweep_start = WARM_UP << ((place / WARM_UP).ilog2() & !1);
-        let (power, kind) = (3 + (place - sweep_start) / 3, (place - sweep_start) % 3);
+        let (power, kind) = (3 + (place - sweep_start) / 4, (place - sweep_start) % 4);
+        let small = [2, 4, 6, 10, SMALL_SIZE][(place % 5) as usize];
         match (kind, place.trailing_zeros()) {
-            (0, _) if power <= LARGEST_POWER => step(1 << power, 3),
-            (1, _) if power <= LARGEST_POWER => Self { is_filled: true, ..step(1 << power, 1) },
+            (0, _) if power <= LARGEST_POWER => filled(SMALL_SIZE, USUAL_ROUNDS),
+            (1, _) if power <= LARGEST_POWER => step(1 << power, 3),
+            (2, _) if power <= LARGEST_POWER => filled(1 << power, 1),
             (_, _) if power <= LARGEST_POWER => step(1, 1 << power.min(17)),
-            (_, 0..=2) => step([2, 4, 6, 10, SMALL_SIZE][(place % 5) as usize], USUAL_ROUNDS),
+            _ if place % 64 == 1 => filled(SMALL_SIZE, USUAL_ROUNDS),
+            (_, 0) => step(small, 1 + (place % 7) as u32),
+            (_, 1 | 2) => step(small, USUAL_ROUNDS),
             (_, rarity) => step(4 << rarity.min(LARGEST_POWER as u32), 1 + (place % 7) as u32),
         }
     }
@@ -78,8 +85,9 @@ impl<'a> Inputs<'a> {
     pub fn new(bench: &'a Bench<'a>, seed: u64) -> Result<Self> {
         let problem = bench.examiner.problem;
         let format = problem.input.format.as_ref();
-        let (commands, most_cases) = Default::default();
-        let mut inputs = Self { bench, seed, format, commands, most_cases, too_large: u32::MAX };
+        let (commands, most_cases, eased_cases) = Default::default();
+        let mut inputs =
+            Self { bench, seed, format, commands, most_cases, too_large: u32::MAX, eased_cases };
         // A validator may refuse most of what the format gives, so then generators take turns too.
         if format.is_none() || !problem.input.validators.is_empty() {
             inputs.commands = inputs.sized_commands()?;
@@ -112,6 +120,11 @@ impl<'a> Inputs<'a> {
             command.period = (*bytes / unit).clamp(1, 64) as u64;
         }
         Ok(sized.into_iter().map(|(_, command)| command).collect())
+    }
+
+    /// From now on, inputs have far fewer sub-cases than this.
+    pub fn ease_off(&mut self, cases: usize) {
+        self.eased_cases = Some(u32::try_from(cases / 4).unwrap_or(u32::MAX).max(1));
     }
 
     /// The place after the last input.
@@ -157,8 +170,13 @@ impl<'a> Inputs<'a> {
             many if many > USUAL_ROUNDS => many.min(self.most_cases(format)),
             usual => usual,
         };
-        let scale = Scale::up_to(step.size).with_cases(cases);
-        let scale = if step.is_filled { scale.filled() } else { scale };
+        let scale =
+            Scale::up_to(step.size).with_cases(cases.min(self.eased_cases.unwrap_or(cases)));
+        let scale = if step.is_filled && (cases == 1 || self.eased_cases.is_none()) {
+            scale.filled()
+        } else {
+            scale
+        };
         match format.generate_at(scale, seed, &self.bench.bounds) {
             Ok(input) => match self.bench.ask_validators(&input) {
                 Err(Trouble::Invalid(why)) => Ok(Drawn::Refused(why)),
@@ -212,7 +230,7 @@ mod tests {
     fn small_inputs_come_first_and_most_often_but_large_ones_come_soon() {
         assert_eq!(Step::at(0), Step { size: 1, cases: 1, is_filled: false });
         assert!((0..WARM_UP).all(|place| Step::at(place).size <= 3));
-        assert!((0..160).any(|place| Step::at(place).size >= 1 << 20));
+        assert!((0..170).any(|place| Step::at(place).size >= 1 << 20));
         let small = (0..10_000).filter(|&place| Step::at(place).size <= SMALL_SIZE).count();
         assert!(small > 8000, "{small}");
     }

@@ -10,7 +10,7 @@ mod shrinking;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use self::bench::{Bench, Failure, Trouble};
+use self::bench::{Bench, Failure, Judged, Trouble};
 pub use self::counterexample::{Counterexample, Shrinking};
 pub use self::save::check_name_is_free;
 use crate::diagnostic::Diagnostic;
@@ -145,7 +145,7 @@ fn first_failing(bench: &mut Bench, pattern: &str, tally: &mut Tally) -> Result<
         let (input, name) = (bench::bytes_of(&stored.content)?, printable(&case.name));
         let judged = bench.check_valid(&input).and_then(|()| bench.judge(&input, 1.0, &never));
         (tally.runs, tally.elapsed) = (tally.runs + 1, start.elapsed());
-        match judged {
+        match judged.map(Judged::failure) {
             Ok(None) => {}
             Ok(failure) => return Ok(failure),
             Err(Trouble::Invalid(why)) => {

@@ -3,15 +3,16 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::bench::{Bench, Failure, Trouble};
+use super::bench::{Bench, Failure, Judged, Trouble};
 use super::inputs::{Drawn, Inputs, SMALL_SIZE};
 use super::{Search, Tally, pace};
 use crate::error::{Error, Result};
 use crate::judging::Event;
 use crate::program::never;
 use crate::text::count;
+use crate::verdict::Verdict;
 
 /// If none of the first so many inputs is usable, the search gives up.
 const PATIENCE: u64 = 1000;
@@ -95,10 +96,10 @@ impl Searcher<'_> {
         let origin = format!("run {} of seed {}", tally.runs + 1, self.search.seed);
         let size = self.inputs.size_at(place).filter(|&size| size > SMALL_SIZE);
         let (judged, input) = match halt {
-            Halt::Failed(failure) if failure.is_borderline => {
-                (self.bench.judge(&failure.input, 1.0, &never), failure.input)
+            Halt::Failed(failure) => {
+                let input = failure.input.clone();
+                (self.confirm(failure, tally), input)
             }
-            Halt::Failed(failure) => (Ok(Some(failure)), Vec::new()),
             Halt::Trouble(trouble, input) => (Err(trouble), input),
         };
         match (judged, size) {
@@ -118,6 +119,49 @@ impl Searcher<'_> {
             }
             (Err(trouble), _) => Err(trouble.on(&origin, &input)),
         }
+    }
+
+    /// A time-out may be the fault of the load, or of an input with more sub-cases than was meant.
+    fn confirm(&mut self, failure: Failure, tally: &mut Tally) -> Result<Option<Failure>, Trouble> {
+        if failure.result.verdict != Verdict::TimeLimitExceeded {
+            return Ok(Some(failure));
+        }
+        let (parts, mut spent) = (self.unbounded_sub_cases(&failure.input), Duration::ZERO);
+        for part in parts.iter().filter(|part| self.bench.check_valid(part).is_ok()) {
+            match self.bench.judge(part, 1.0, &never)? {
+                Judged::Passed(cpu) => spent += cpu,
+                Judged::Failed(alone) => return Ok(Some(alone)),
+            }
+            if spent > self.bench.time_limit() {
+                break;
+            }
+        }
+        if spent > self.bench.time_limit() / 2 {
+            self.inputs.ease_off(parts.len());
+            tally.warnings.push(format!(
+                "the program needs too long for {} together, which does not count as the format \
+                 sets no bound on their number",
+                count(parts.len(), "sub-case")
+            ));
+            return Ok(None);
+        }
+        match failure.is_borderline {
+            true => self.bench.judge(&failure.input, 1.0, &never).map(Judged::failure),
+            false => Ok(Some(failure)),
+        }
+    }
+
+    /// Each sub-case as an input of its own, if there are several and nothing bounds their number.
+    fn unbounded_sub_cases(&self, input: &[u8]) -> Vec<Vec<u8>> {
+        let format = self.bench.examiner.problem.input.format.as_ref();
+        let cases = format.filter(|format| format.has_unbounded_cases());
+        let cases = cases.and_then(|format| format.sub_cases(input)).unwrap_or_default();
+        let [first, .., last] = &cases[..] else { return Vec::new() };
+        let (head, tail) =
+            (&input[..first.bytes.start as usize], &input[last.bytes.end as usize..]);
+        let own =
+            cases.iter().map(|case| &input[case.bytes.start as usize..case.bytes.end as usize]);
+        own.map(|case| [head, case, tail].concat()).collect()
     }
 
     /// Tries these places up to the first that halts the search, and accounts for those before it.
@@ -154,11 +198,11 @@ impl Searcher<'_> {
             }
             let halt = match self.inputs.draw(place) {
                 Ok(Drawn::Input(input)) => match self.bench.judge(&input, 1.0, &is_unwanted) {
-                    Ok(None) => {
+                    Ok(Judged::Passed(_)) => {
                         self.count_run(shared);
                         continue;
                     }
-                    Ok(Some(failure)) => Halt::Failed(failure),
+                    Ok(Judged::Failed(failure)) => Halt::Failed(failure),
                     Err(trouble) => Halt::Trouble(trouble, input),
                 },
                 Ok(Drawn::Refused(why)) => {

@@ -83,7 +83,7 @@ impl Shrinker<'_> {
             .check_valid(input)
             .and_then(|()| self.bench.judge(input, OVERTIME, cancelled))
         {
-            Ok(failure) => Ok(failure.filter(is_alike)),
+            Ok(judged) => Ok(judged.failure().filter(is_alike)),
             Err(Trouble::Tool(ToolFailure::Judge(Error::Interrupted))) => Ok(None),
             Err(Trouble::Tool(ToolFailure::Judge(error))) => Err(error),
             // An input that the problem's own programs cannot deal with shows nothing.

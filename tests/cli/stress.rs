@@ -47,7 +47,9 @@ fn workspace(spec: &str, mistake: &str) -> Workspace {
 
 fn bone() -> Workspace {
     let workspace = Workspace::new();
-    workspace.copy_shipped(&format!("problems/{BONE}")).copy_shipped(&format!("submissions/{BONE}"));
+    workspace
+        .copy_shipped(&format!("problems/{BONE}"))
+        .copy_shipped(&format!("submissions/{BONE}"));
     workspace
 }
 
@@ -87,7 +89,7 @@ fn each_wrong_bone_program_is_caught_soon_and_shrunk_to_one_small_maze() {
             continue;
         }
         let needs_whole_floor = ["misses_longest_walk.c", "narrow_mask.c"].contains(&&*name);
-        let runs = if needs_whole_floor { "1000" } else { "60" };
+        let runs = if needs_whole_floor { "400" } else { "60" };
         let more = ["--seed", "1", "--runs", runs];
         let mazes = mazes(&found_in_bone(&workspace, &format!("wrong_answer/{name}"), &more));
         match &*name {
@@ -121,7 +123,9 @@ fn a_32_bit_sum_shrinks_to_three_numbers() {
 #[test]
 fn a_seed_gives_one_counterexample_whatever_the_jobs() {
     let workspace = workspace(LIST, "if (n > 4 && sum % 7 == 3) sum++");
-    let with = |jobs| search(&workspace, &["-j", jobs, "--json", "-"]).exits(1).json()["counterexample"].take();
+    let with = |jobs| {
+        search(&workspace, &["-j", jobs, "--json", "-"]).exits(1).json()["counterexample"].take()
+    };
     let alone = with("1");
     assert!(alone["runs"].as_u64() > Some(20));
     assert_eq!([with("2"), with("5")], [alone.clone(), alone]);
@@ -133,7 +137,10 @@ fn a_right_program_gets_exactly_its_runs_or_its_time() {
     let done = search(&workspace, &["--runs", "50", "--json", "-"]).exits(0);
     assert_eq!(done.json().get("counterexample"), None);
     done.says("no failure in 50 runs");
-    workspace.judge(&["stress", "list", "mine.c", "--duration", "50ms"]).exits(0).says("no failure");
+    workspace
+        .judge(&["stress", "list", "mine.c", "--duration", "50ms"])
+        .exits(0)
+        .says("no failure");
 }
 
 #[test]
@@ -145,7 +152,10 @@ fn a_failure_keeps_its_kind_while_it_shrinks() {
         let mistake = format!("if (n >= 2 && most >= 2) {{ {deed}; }} sum++");
         let workspace = workspace(&format!("[limits]\ntime = 0.25\nmemory = 16\n{LIST}"), &mistake);
         workspace.write("big.in", "4\n0 0 900 0\n");
-        let report = workspace.report(&[&["stress", "list", "mine.c", "--from", "big.in"], &UNHURRIED[..]].concat(), 1);
+        let report = workspace.report(
+            &[&["stress", "list", "mine.c", "--from", "big.in"], &UNHURRIED[..]].concat(),
+            1,
+        );
         let found = &report["counterexample"];
         assert!(["2\n0 2\n", "2\n2 0\n"].contains(&found["input"].as_str().unwrap()), "{found}");
         assert_eq!([&found["verdict"], &report["results"][0]["verdict"]], [verdict; 2]);
@@ -183,8 +193,12 @@ fn from_needs_a_valid_case_that_fails() {
 fn a_saved_case_catches_the_program_and_never_replaces_a_file() {
     let spec = format!("{LIST}[[group]]\nname = \"pairs\"\nset = {{ N = \"2..3\" }}\n");
     let workspace = workspace(&spec, "if (most > 40) sum++");
-    workspace.write("problems/list/cases/pairs/1.in", "2\n1 1\n").write("problems/list/cases/pairs/1.ans", "2\n");
-    search(&workspace, &["--save", "pairs/v1.5"]).exits(1).says("problems/list/cases/pairs/v1.5.in");
+    workspace
+        .write("problems/list/cases/pairs/1.in", "2\n1 1\n")
+        .write("problems/list/cases/pairs/1.ans", "2\n");
+    search(&workspace, &["--save", "pairs/v1.5"])
+        .exits(1)
+        .says("problems/list/cases/pairs/v1.5.in");
     let saved = workspace.read("problems/list/cases/pairs/v1.5.in");
     assert!(["2\n0 41\n", "2\n41 0\n"].contains(&&*saved), "{saved}");
     assert_eq!(workspace.read("problems/list/cases/pairs/v1.5.ans"), "41\n");
@@ -207,7 +221,8 @@ int main(int argc, char **argv) {
     fscanf(fopen(argv[2], "r"), "%ld", &got), fscanf(fopen(argv[3], "r"), "%ld", &wanted);
     if (labs(got - wanted) > 1) return fputs("too far off", stderr), 1;
 }"#;
-    let workspace = workspace(&format!("{LIST}[output]\nchecker = \"near.c\"\n"), "sum += most > 9 ? 2 : 1");
+    let workspace =
+        workspace(&format!("{LIST}[output]\nchecker = \"near.c\"\n"), "sum += most > 9 ? 2 : 1");
     workspace.write("problems/list/near.c", checker);
     let found = found(&workspace, "100");
     assert_eq!([&found["input"], &found["answer"], &found["output"]], ["1\n10\n", "10\n", "12\n"]);
@@ -227,7 +242,10 @@ int main(int argc, char **argv) {
     let spec = "[input]\nformat = 'int(1, 1000)'\n[output]\ninteractor = 'echo.c'\n";
     workspace.write("problems/list/problem.toml", spec).write("problems/list/echo.c", interactor);
     workspace.write("mine.c", summer("sum %= 300"));
-    search(&workspace, &["--runs", "100"]).exits(1).says("  input:\n  │ 300\n").says("interactor: 1 300");
+    search(&workspace, &["--runs", "100"])
+        .exits(1)
+        .says("  input:\n  │ 300\n")
+        .says("interactor: 1 300");
 }
 
 const ODD_ONLY: &str = "return most % 2 == 0 || n < 1;";
@@ -240,7 +258,10 @@ fn generated_and_shrunk_inputs_satisfy_the_validator() {
     workspace.write("mine.c", summer("if (most % 2 == 0) abort()"));
     search(&workspace, &["--runs", "30"]).exits(0).says("30 runs").says("odd.c refuses it");
     workspace.write("problems/list/odd.c", "int main(void) { return 1; }");
-    workspace.judge(&["stress", "list", "mine.c", "--duration", "200ms"]).exits(2).says("none could be used");
+    workspace
+        .judge(&["stress", "list", "mine.c", "--duration", "200ms"])
+        .exits(2)
+        .says("none could be used");
 }
 
 #[test]
@@ -289,6 +310,36 @@ fn a_slow_reference_serves_for_small_inputs() {
 }
 
 #[test]
+fn the_time_for_many_sub_cases_counts_only_where_the_format_bounds_their_number() {
+    let echo = |delay: &str| {
+        format!(
+            r#"#include <stdio.h>
+#include <time.h>
+int main(void) {{
+    for (int x; scanf("%d", &x) == 1; printf("%d\n", x))
+        for (clock_t start = clock(); clock() - start < ({delay}) * CLOCKS_PER_SEC;) {{}}
+}}"#
+        )
+    };
+    let with = |cases: &str, delay| {
+        let input = format!("[input]\nformat = '{cases} until eof {{ int(1, 99) }}'\n");
+        let workspace = workspace(&format!("[limits]\ntime = 0.2\n{input}"), "");
+        workspace.write("problems/list/right.c", echo("0")).write("mine.c", echo(delay));
+        workspace.judge(&[
+            "stress",
+            "list",
+            "mine.c",
+            "--seed=1",
+            "--runs=12",
+            "--shrink-duration=0",
+        ])
+    };
+    with("cases", "0.03").exits(0).says("sets no bound on their number");
+    with("cases(1, 50)", "0.03").exits(1).says("time limit exceeded");
+    with("cases", "x > 90 ? 3 : 0").exits(1).says("3 bytes");
+}
+
+#[test]
 fn what_stress_cannot_work_with_is_said() {
     search(&workspace("", ""), &[]).exits(2).says("nothing to make inputs from");
     let workspace = workspace(LIST, "not C");
@@ -301,7 +352,8 @@ fn what_stress_cannot_work_with_is_said() {
 fn with_no_time_to_shrink_the_input_stays_as_found() {
     let workspace = workspace(LIST, "sum++");
     workspace.write("big.in", "3\n7 8 9\n");
-    let report = workspace.report(&["stress", "list", "mine.c", "--from", "big.in", "--duration", "0"], 1);
+    let report =
+        workspace.report(&["stress", "list", "mine.c", "--from", "big.in", "--duration", "0"], 1);
     let found = &report["counterexample"];
     assert_eq!([&found["input"], &found["shrinking"]], ["3\n7 8 9\n", "out-of-time"]);
 }
@@ -309,14 +361,16 @@ fn with_no_time_to_shrink_the_input_stays_as_found() {
 #[test]
 fn ctrl_c_prints_the_best_so_far() {
     // Every smaller input hangs, so shrinking lasts until it is interrupted.
-    let workspace = workspace(&format!("[limits]\nwall = 60\n{LIST}"), "if (sum != 24) sleep(50); sum++");
+    let workspace =
+        workspace(&format!("[limits]\nwall = 60\n{LIST}"), "if (sum != 24) sleep(50); sum++");
     workspace.write("big.in", "3\n7 8 9\n");
     let from = ["stress", "list", "mine.c", "--from", "big.in"];
     // Builds the programs, so that the next command gets to shrinking at once.
     workspace.judge(&[&from[..], &["--duration", "0"]].concat()).exits(1);
     for patience in [1, 4, 16] {
         let mut command = workspace.command();
-        let mut child = command.args(from).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child =
+            command.args(from).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         assert!(lines.next().unwrap().contains("from big.in"));
         std::thread::sleep(Duration::from_secs(patience));

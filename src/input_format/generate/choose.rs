@@ -72,7 +72,7 @@ impl<'f> Generator<'f> {
     /// The bound that this draw of `item` goes for, if any.
     fn aim(&mut self, item: &Item) -> Option<End> {
         let again = std::mem::replace(&mut self.drawn[item.id], true);
-        if self.wanted_cases(item).is_some() {
+        if self.wanted_cases(item).is_some() || self.scale.aim == Aim::Filled && item.role.size {
             return Some(End::High);
         }
         if again || item.size_name().is_none() {
@@ -98,7 +98,8 @@ impl<'f> Generator<'f> {
             None => range.around(range.low, self.scale.size),
         };
         // Sizes in a loop would use up any room, so they get less of it.
-        let looped = aim.is_none() && self.frames.iter().any(|frame| frame.round.is_some());
+        let is_first = aim.is_some() && self.scale.aim != Aim::Filled;
+        let looped = !is_first && self.frames.iter().any(|frame| frame.round.is_some());
         let spare = if looped { self.scale.bytes / 4 } else { self.scale.bytes };
         let room = (2 * self.least_bytes + spare).min(MOST_GENERATED_BYTES as i128);
         let affordable = |later| {

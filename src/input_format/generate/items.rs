@@ -1,7 +1,7 @@
 //! Draws each kind of item and writes it out.
 
 use super::random::Lean;
-use super::{Drawn, Generator, Setback};
+use super::{Aim, Drawn, Generator, Setback};
 use crate::input_format::forecast::width_of;
 use crate::input_format::interval::Interval;
 use crate::input_format::syntax::{Expr, Graph, Grid, Item, Limits, List, Shape};
@@ -74,7 +74,8 @@ impl<'f> Generator<'f> {
         if count < once || count > once && once == grid.alphabet.letters.len() {
             return Err(Setback::Unmet(&item.label));
         }
-        let cells = self.random.cells(grid, count);
+        let is_open = self.scale.aim == Aim::Filled && self.random.one_in(4);
+        let cells = self.random.cells(grid, count, is_open);
         for row in 0..rows {
             self.output.line(&cells[(row * columns) as usize..][..columns as usize]);
         }

@@ -62,6 +62,8 @@ enum Aim {
     Largest,
     Smallest,
     MostCases,
+    /// Like `Largest`, but every time that a size is drawn.
+    Filled,
 }
 
 impl Scale {
@@ -91,9 +93,10 @@ impl Scale {
         Self { cases: Some(cases.into()), bytes, ..self }
     }
 
-    /// With each size as large as the scale lets it be, the first time that it is drawn.
+    /// With each size as large as the scale lets it be, and many a grid left open: the inputs
+    /// that are hardest to search.
     pub fn filled(self) -> Self {
-        Self { aim: Aim::Largest, ..self }
+        Self { aim: Aim::Filled, ..self }
     }
 }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::document::{Document, Entry, EntryId};
 use super::rewrite::{self, Change, Cut, Edit};
-use super::{Flow, Key, Pass, Search, rank, simpler_values, stretch_key, stretches};
-use crate::input_format::syntax::{Grid, Item, Loop, Rounds, Shape};
+use super::{Flow, Key, Pass, Search, simpler_values, stretch_key, stretches};
+use crate::input_format::syntax::{Item, Loop, Rounds, Shape};
 
 /// Edits of two things at once grow with the square of the input, so only small ones get them.
 const MOST_VALUES_FOR_PAIRS: usize = 40;
@@ -24,19 +24,6 @@ pub fn offer(document: &Document, pass: Pass, search: &mut Search) -> Flow {
             editor.cuts_with_changes()
         }
     }
-}
-
-impl Grid {
-    /// The letters that may appear any number of times, the simplest first.
-    pub(super) fn plain_letters(&self) -> impl Iterator<Item = u8> {
-        by_rank(&self.alphabet.letters).into_iter().filter(|letter| !self.once.contains(letter))
-    }
-}
-
-fn by_rank(letters: &[u8]) -> Vec<u8> {
-    let mut letters = letters.to_vec();
-    letters.sort_by_key(|&letter| rank(letter));
-    letters
 }
 
 struct Editor<'a, 's> {
@@ -121,7 +108,7 @@ impl<'a> Editor<'a, '_> {
         self.whole_columns()?;
         for (id, entry, item) in self.document.iter() {
             let letters = match &item.shape {
-                Shape::Text { alphabet, .. } => by_rank(&alphabet.letters),
+                Shape::Text { alphabet, .. } => alphabet.by_rank(),
                 Shape::Grid(grid) => grid.plain_letters().collect(),
                 Shape::List(list) if list.permutation => continue,
                 _ => Vec::new(),

@@ -13,6 +13,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::ops::{ControlFlow, Range};
 
 use self::document::Document;
+use super::syntax::rank;
 use super::{Bounds, InputFormat};
 
 /// Knows which inputs fail.
@@ -73,14 +74,9 @@ pub fn shrink(
 
 /// Shorter is simpler, and then earlier in the order of [`rank`]. No chain of ever simpler inputs
 /// is endless.
-pub fn is_simpler(one: &[u8], other: &[u8]) -> bool {
+fn is_simpler(one: &[u8], other: &[u8]) -> bool {
     let by_bytes = || one.iter().copied().map(rank).cmp(other.iter().copied().map(rank));
     one.len().cmp(&other.len()).then_with(by_bytes).is_lt()
-}
-
-/// A dot is by custom the empty cell, and so the simplest.
-fn rank(letter: u8) -> (bool, u8) {
-    (letter != b'.', letter)
 }
 
 /// Fingerprints of the candidates that are known not to fail.
