@@ -114,7 +114,7 @@ impl<'a> Supervisor<'a> {
         if self.level != Isolation::None {
             self.listener = filter::install(self.level, processes)?;
         }
-        self.footprint.divide(&self.procfs.read("self/smaps").unwrap_or_default());
+        self.footprint.survey(&self.procfs.read("self/smaps").unwrap_or_default());
         self.reply(&Reply::Done)
     }
 
