@@ -2,6 +2,7 @@
 
 mod feedback;
 mod finding;
+mod hardship;
 mod shards;
 
 use serde_json::Value;
