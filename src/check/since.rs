@@ -119,8 +119,10 @@ impl History {
 }
 
 fn git<const N: usize>(folder: &Path, arguments: [&str; N]) -> Result<Vec<u8>> {
-    let output =
-        Command::new("git").current_dir(folder).args(arguments).stdin(Stdio::null()).output();
+    let mut git = Command::new("git");
+    // A hook may be given GIT_DIR, which would make `folder` pass for the top of the repository.
+    git.current_dir(folder).env_remove("GIT_DIR").stdin(Stdio::null());
+    let output = git.args(arguments).output();
     let output = output.map_err(|error| Error::invalid(format!("--since needs git: {error}")))?;
     match output.status.success() {
         true => Ok(output.stdout),

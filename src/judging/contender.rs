@@ -111,7 +111,7 @@ impl<'a> Contender<'a> {
             let result = CaseResult { name: case.name.clone(), cached: true, ..result };
             return Ok(Attempt { result, is_borderline: false });
         }
-        let mut attempt = examiner.try_once(&Trial {
+        let mut attempt = self.attempt(Trial {
             program: &self.program,
             limits: self.limits,
             overtime,
@@ -132,16 +132,27 @@ impl<'a> Contender<'a> {
         Ok(attempt)
     }
 
+    /// Overtime only measures, so what a program goes on to do in it must not be its verdict.
+    fn attempt(&self, trial: Trial<'_>) -> Result<Attempt, ToolFailure> {
+        let first = self.entry.examiner.try_once(&trial)?;
+        let CaseResult { verdict, cpu, wall, .. } = first.result;
+        let ran_over = trial.overtime > 1.0 && (cpu > self.limits.time || wall > self.limits.wall);
+        if !ran_over || verdict == Verdict::TimeLimitExceeded {
+            return Ok(first);
+        }
+        let mut strict = self.entry.examiner.try_once(&Trial { overtime: 1.0, ..trial })?;
+        if strict.result.verdict == Verdict::TimeLimitExceeded {
+            strict.result.cpu = strict.result.cpu.max(cpu);
+        }
+        Ok(strict)
+    }
+
     /// A time-out says how much time a program needs only up to the overtime that it was given.
     fn stored(&self, key: Digest) -> Option<CaseResult> {
         self.entry.examiner.runner().reuses_results.then_some(())?;
         let (overtime, result): (f64, CaseResult) = self.results.get(key)?;
         let timed_out = result.verdict == Verdict::TimeLimitExceeded;
-        let is_usable = match timed_out {
-            true => overtime >= self.entry.overtime,
-            false => result.cpu <= self.limits.time || overtime == self.entry.overtime,
-        };
-        is_usable.then_some(result)
+        (!timed_out || overtime >= self.entry.overtime).then_some(result)
     }
 
     pub fn result(&self, cases: Vec<CaseResult>) -> ProgramResult {

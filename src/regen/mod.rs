@@ -23,6 +23,7 @@ use crate::diagnostic::{Diagnostic, shown_path};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::judging::Engine;
+use crate::loading;
 use crate::problem::Problem;
 
 #[derive(Debug, Clone, Copy)]
@@ -75,6 +76,9 @@ pub struct Regenerated {
 /// nothing changes.
 pub fn regenerate(engine: &Engine, problem: &Problem, options: Options) -> Result<Regenerated> {
     let (lock, workshop) = (Lock::read(problem)?, Workshop::new(engine, problem));
+    if problem.generate.is_empty() && lock.entries.is_empty() {
+        loading::select_cases(problem, &[])?;
+    }
     survey::build_ahead(&workshop, &[])?;
     let studies = survey::survey(&workshop, &lock, survey::roster(problem), Depth::Full)?;
     let cases = studies.iter().filter(|study| !study.is_retired).count();

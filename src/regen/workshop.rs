@@ -12,9 +12,9 @@ use crate::compare::Diff;
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
 use crate::files::Stamp;
-use crate::input_format::{Bounds, Coverage, ValidateError};
+use crate::input_format::{Bounds, Coverage, InputFormat, ValidateError};
 use crate::judging::{Assessment, CaseResult, Engine, Examiner, Material, ToolFailure};
-use crate::problem::{Case, Data, GenerateRule, Generator, Problem, ToolKind};
+use crate::problem::{Case, Data, GenerateRule, Generator, Problem, Protocol, ToolKind};
 use crate::program::Content;
 use crate::text::Blemishes;
 use crate::verdict::Verdict;
@@ -162,9 +162,7 @@ impl<'a> Workshop<'a> {
             key = key.value(&self.problem.validator_arguments(case, index));
         }
         self.remembered(key.value(&case.group).finish(), || {
-            let read = |format: &crate::input_format::InputFormat| {
-                format.validate(input.content.reader()?, bounds)
-            };
+            let read = |format: &InputFormat| format.validate(input.content.reader()?, bounds);
             let coverage = match rules.format.as_ref().map(read).transpose() {
                 Ok(coverage) => coverage.unwrap_or_default(),
                 Err(ValidateError::Invalid { line, column, message }) => {
@@ -208,13 +206,15 @@ impl<'a> Workshop<'a> {
         let shared = self.machine.read();
         let mut output = self.examiner.produce(&trial)?;
         drop(shared);
-        let timed_out = output.as_ref().is_err_and(|run| run.verdict == Verdict::TimeLimitExceeded);
-        if timed_out && self.examiner.engine.jobs() > 1 {
+        let timed_out = |run: &CaseResult| run.verdict == Verdict::TimeLimitExceeded;
+        if output.as_ref().is_err_and(timed_out) && self.examiner.engine.jobs() > 1 {
             let _alone = self.machine.write();
             output = self.examiner.produce(&trial)?;
         }
         let answer = match output {
             Ok(output) => Ok(self.keep(output, raw, stored)?),
+            // A busy machine may still be the cause, so the next run tries again.
+            Err(result) if timed_out(&result) => return Ok(Err(Failure::from(&result))),
             Err(result) => Err(Failure::from(&result)),
         };
         self.log.put(key, &answer.as_ref().map(|answer| answer.digest));
@@ -230,11 +230,13 @@ impl<'a> Workshop<'a> {
         output: &Content,
         output_digest: Digest,
     ) -> Result<Option<Objection>, ToolFailure> {
+        let checker = self.problem.output.checker.as_ref();
+        let gives_points = checker.is_some_and(|tool| tool.protocol == Protocol::Kattis);
         let key = self.case_key("assess", case, input)?.value(&(
             answer.digest,
             output_digest,
             self.problem.output.comparison,
-            self.problem.output.checker.is_some().then(|| self.problem.worth_of(case)),
+            gives_points.then(|| self.problem.worth_of(case)),
         ));
         self.remembered(self.with_tool(key, ToolKind::Checker)?.finish(), || {
             let Assessment { verdict, message, detail, .. } =

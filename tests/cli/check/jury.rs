@@ -128,3 +128,12 @@ fn the_time_limit_must_have_a_margin_on_both_sides() {
         );
     }
 }
+
+#[test]
+fn what_a_program_does_in_its_overtime_does_not_change_its_verdict() {
+    let workspace =
+        Workspace::with_sum("[limits]\ntime = '300ms'\nwall = '30s'\noutput = '1KiB'\n");
+    let flood = format!("{}; for (int i = 0; i < 99999; i++) puts(\"late\")", burn("390"));
+    add_program(&workspace, "time_limit_exceeded/late.c", &flood);
+    assert_eq!(workspace.report(&["check"], 0)["results"][0]["verdict"], "TLE");
+}

@@ -190,4 +190,5 @@ fn nothing_to_check_is_never_a_pass() {
     workspace.judge(&["check", "sum", "snu"]).exits(2);
     fs::remove_dir_all(workspace.path(&case(""))).unwrap();
     workspace.judge(&["check"]).exits(2).says("has no cases");
+    workspace.judge(&["regen", "--check"]).exits(2).says("has no cases");
 }
