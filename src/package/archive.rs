@@ -113,9 +113,17 @@ pub fn check_links(folder: &Path, room: u64) -> io::Result<()> {
         let faulty = |path: &Path, fault| {
             io::Error::other(format!("`{}` {fault}", relative_path(path, &real)))
         };
-        let entry = entry.map_err(|error| {
-            faulty(error.path().unwrap_or(&real), "is a broken link, or cannot be read")
-        })?;
+        let entry = match entry {
+            Ok(entry) => entry,
+            // Some editors lock a file with a link that leads nowhere.
+            Err(error) if error.path().and_then(Path::file_name).is_some_and(is_litter) => continue,
+            Err(error) => {
+                return Err(faulty(
+                    error.path().unwrap_or(&real),
+                    "is a broken link, or cannot be read",
+                ));
+            }
+        };
         if entry.path_is_symlink() && !entry.path().canonicalize()?.starts_with(&real) {
             return Err(faulty(entry.path(), "is a link that leads outside the package"));
         }

@@ -11,7 +11,7 @@ use crate::digest::{Digest, Key};
 use crate::files::{self, ELF, is_executable};
 use crate::language::{BINARY, Language, Languages, jvm};
 use crate::problem::{Bundle, Code, ProgramSpec};
-use crate::text::clean_bytes;
+use crate::text::{clean_bytes, printable};
 
 /// Where things are among the files of a build.
 #[derive(Debug, Clone)]
@@ -77,6 +77,13 @@ impl Sources {
             let message = "this is not a Linux executable, nor a script that starts with #!";
             return Err(BuildFailure::Rejected(message.to_owned()));
         }
+        if own.language.id == BINARY
+            && let Some(name) = missing_interpreter(&own.files[&own.main])
+        {
+            let message =
+                format!("its first line asks for `{}`, which is not installed", printable(name));
+            return Err(BuildFailure::Toolchain(message));
+        }
         let needed = dependencies::find(&own.files, &spec.library, &own.language)?;
         Self::lay_out(own, needed, spec.entry.clone())
     }
@@ -132,6 +139,19 @@ impl Sources {
         let main_name = shown_path(Path::new(main.file_name().unwrap_or_default()));
         Ok(Self { files: staged, layout, main_name })
     }
+}
+
+/// The program that a script's `#!` line names, if this machine lacks it.
+fn missing_interpreter(script: &[u8]) -> Option<&str> {
+    let line = script.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
+    let mut words = str::from_utf8(line).ok()?.split_whitespace();
+    let name = match words.next()? {
+        env if env.ends_with("/env") => {
+            words.find(|word| !word.starts_with('-') && !word.contains('='))?
+        }
+        direct => direct,
+    };
+    which::which(name).is_err().then_some(name)
 }
 
 pub fn is_code(path: &Path, language: &Language) -> bool {

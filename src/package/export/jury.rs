@@ -12,7 +12,7 @@ use crate::judging::{Entry, ProgramResult, Stop};
 use crate::language::BINARY;
 use crate::package::new_folder::plain_name;
 use crate::package::source::{name_of, programs_in, stem_of};
-use crate::problem::{JURY_FOLDERS, ProgramSpec};
+use crate::problem::{JuryFolder, Problem, ProgramSpec};
 use crate::verdict::Verdict;
 
 const FOLDERS: [&str; 5] =
@@ -22,12 +22,12 @@ impl Export<'_> {
     /// Gives how many programs the package has.
     pub(super) fn submissions(&mut self) -> Result<usize> {
         let problem = self.problem;
-        let mut paths: Vec<PathBuf> = Vec::new();
-        for top in &problem.jury_folder {
-            for folder in &JURY_FOLDERS {
-                paths.extend(programs_in(&top.join(folder.name))?);
-            }
-        }
+        let paths = problem
+            .jury_folder
+            .as_deref()
+            .map(|top| jury_paths(problem, top))
+            .transpose()?
+            .unwrap_or_default();
         let (accepted, others): (Vec<_>, Vec<_>) =
             paths.iter().partition(|path| own_folder(path) == "accepted");
         let reference = problem
@@ -115,6 +115,25 @@ impl Export<'_> {
         self.differences.push(format!("{name} is left out: {reason}"));
         false
     }
+}
+
+/// The programs in jury folders, and those elsewhere that an `[[expect]]` names.
+fn jury_paths(problem: &Problem, top: &Path) -> Result<Vec<PathBuf>> {
+    let is_expected = |path: &PathBuf| {
+        let inner = path.strip_prefix(top).unwrap_or(path);
+        problem.expectations.iter().any(|expectation| expectation.program.is_match(inner))
+    };
+    let mut paths = Vec::new();
+    for entry in programs_in(top)? {
+        if JuryFolder::named(&name_of(&entry)).is_some() {
+            paths.extend(programs_in(&entry)?);
+        } else if is_expected(&entry) {
+            paths.push(entry);
+        } else {
+            paths.extend(programs_in(&entry)?.into_iter().filter(is_expected));
+        }
+    }
+    Ok(paths)
 }
 
 fn own_folder(path: &Path) -> String {

@@ -89,7 +89,7 @@ impl<'a, 'n> Testset<'a, 'n> {
             self.package.mistake(Some(self.node), &format!("`{pattern}` has no %d"))
         })?;
         let file = self.package.file(&self.package.inner_path(self.node, &filled)?);
-        for file in &file {
+        if let Some(file) = &file {
             files::open_plain(file, LARGEST_CASE_FILE)
                 .map_err(|error| Error::unreadable(file, error))?;
         }

@@ -128,11 +128,15 @@ fn each_version_has_its_own_rules_for_the_folders() {
             ("submissions/run_time_error/mixed.c", wrong_then_crashes),
             ("submissions/run_time_error/hog.c", hog),
             ("submissions/accepted/other.hs", "main = interact id\n"),
+            ("submissions/accepted/script.x", "#!/usr/bin/env no-such-interpreter\n"),
         ],
     );
     add_cases(&workspace, &[("secret/1", "a", "a"), ("secret/2", "b", "b")]);
     let report = workspace.report(&["check", "pkg"], 0);
-    assert_eq!(found(&report, "language-missing"), ["pkg/submissions/accepted/other.hs"]);
+    assert_eq!(
+        found(&report, "language-missing"),
+        ["pkg/submissions/accepted/other.hs", "pkg/submissions/accepted/script.x"]
+    );
     workspace.write(
         "pkg/problem.yaml",
         "problem_format_version: 2025-09\nlimits: {memory: 32, time_limit: 5}\n",

@@ -121,6 +121,8 @@ fn scores_can_be_demanded_of_a_submission_and_of_its_groups() {
         &[("secret/a", "max_score: 40\n"), ("secret/b", "max_score: 60\nscore_aggregation: min\n")],
     );
     assert_eq!(judged(&workspace, "+ + + 15 +").0, 55.0);
+    // This validator takes no answer for an output, which a sample's must be.
+    std::fs::remove_dir_all(workspace.path("pkg/data/sample")).unwrap();
     let table = [
         ("score: 55", 0),
         ("score: [0, 50]", 1),
