@@ -19,7 +19,6 @@ fn list_program(ending: &str) -> String {
     format!(
         r#"#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 int main(void) {{
@@ -145,7 +144,8 @@ fn a_right_program_gets_exactly_its_runs_or_its_time() {
 
 #[test]
 fn a_failure_keeps_its_kind_while_it_shrinks() {
-    let hog = "char *volatile block = malloc(96 << 20); memset(block, 1, 96 << 20)";
+    let hog =
+        "static volatile char block[64 << 20]; for (n = 0; n < 64 << 20; n += 4096) block[n] = 1";
     let spin = "while (clock() < 3 * CLOCKS_PER_SEC) {}";
     for (verdict, deed) in [("RE", "abort()"), ("MLE", hog), ("TLE", spin)] {
         // The smallest inputs get a WA, which shrinking must not slip into.
@@ -164,7 +164,8 @@ fn a_failure_keeps_its_kind_while_it_shrinks() {
 
 #[test]
 fn a_mistake_that_needs_a_large_input_is_found_too() {
-    let found = found(&workspace(LIST, "if (n > 1000) abort()"), "130");
+    let found = found(&workspace(LIST, "if (n > 1000) abort()"), "140");
+    assert!(found["shrink_runs"].as_u64() < Some(200), "{}", found["shrink_runs"]);
     assert_eq!(found["input"], format!("1001\n{}0\n", "0 ".repeat(1000)));
 }
 
@@ -203,6 +204,8 @@ fn a_saved_case_catches_the_program_and_never_replaces_a_file() {
     assert!(["2\n0 41\n", "2\n41 0\n"].contains(&&*saved), "{saved}");
     assert_eq!(workspace.read("problems/list/cases/pairs/v1.5.ans"), "41\n");
     workspace.judge(&["run", "list", "mine.c"]).exits(1).says("WA on pairs/v1.5");
+    workspace.judge(&["check"]).exits(0);
+    workspace.judge(&["regen", "--check"]).exits(0);
 
     workspace.write("problems/list/cases/notes.out", "mine");
     for name in ["1", "pairs/v1.5", "notes", "../outside", "1.in/deeper"] {

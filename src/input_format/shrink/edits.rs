@@ -10,13 +10,22 @@ use crate::input_format::syntax::{Item, Loop, Rounds, Shape};
 
 /// Edits of two things at once grow with the square of the input, so only small ones get them.
 const MOST_VALUES_FOR_PAIRS: usize = 40;
+/// How many stretches of each length a rough cut tries, and how many in all.
+const ROUGH_TILES: usize = 4;
+const MOST_ROUGH_CUTS: usize = 128;
 /// How far a number is lowered along with a cut.
 const PAIRED_STEPS: i128 = 6;
 
 pub fn offer(document: &Document, pass: Pass, search: &mut Search) -> Flow {
     let mut editor = Editor { document, search };
     match pass {
-        Pass::Cut => editor.cuts(),
+        Pass::RoughCut => {
+            let is_early =
+                |(_, cut): &(Key, Cut)| cut.stretch.start < ROUGH_TILES * cut.stretch.len();
+            editor.cuts(editor.possible_cuts(usize::MAX).filter(is_early).take(MOST_ROUGH_CUTS))
+        }
+        Pass::Flatten => editor.flattenings(),
+        Pass::Cut => editor.cuts(editor.possible_cuts(usize::MAX)),
         Pass::CutAndCompensate => editor.compensated_cuts(),
         Pass::Simplify => editor.simplifications(),
         Pass::Pairs => {
@@ -55,8 +64,8 @@ impl<'a> Editor<'a, '_> {
         })
     }
 
-    fn cuts(&mut self) -> Flow {
-        self.possible_cuts(usize::MAX).try_for_each(|(key, cut)| {
+    fn cuts(&mut self, mut cuts: impl Iterator<Item = (Key, Cut)>) -> Flow {
+        cuts.try_for_each(|(key, cut)| {
             self.offer(key, Some(&cut), &[])?;
             self.offer(key, Some(&Cut { renumber: false, ..cut }), &[])
         })
@@ -105,19 +114,11 @@ impl<'a> Editor<'a, '_> {
     }
 
     fn simplifications(&mut self) -> Flow {
-        self.whole_columns()?;
         for (id, entry, item) in self.document.iter() {
-            let letters = match &item.shape {
-                Shape::Text { alphabet, .. } => alphabet.by_rank(),
-                Shape::Grid(grid) => grid.plain_letters().collect(),
-                Shape::List(list) if list.permutation => continue,
-                _ => Vec::new(),
-            };
-            let simplest = letters.first().map_or(entry.range.clamp(0), |&letter| letter.into());
-            // After the keys of whole columns.
-            let place = self.document.format.items.len() + id;
+            let Some(letters) = letters_of(item) else { continue };
+            let simplest = simplest(entry, &letters);
             for stretch in stretches(entry.values.len(), usize::MAX) {
-                let (mut key, value) = (stretch_key(place, &stretch), entry.values[stretch.start]);
+                let (mut key, value) = (stretch_key(id, &stretch), entry.values[stretch.start]);
                 let targets: Vec<_> = match (stretch.len(), letters.is_empty()) {
                     (1, true) => simpler_values(value, simplest).collect(),
                     (1, false) => (0..).zip(letters.iter().take(4).map(|&l| l.into())).collect(),
@@ -134,17 +135,13 @@ impl<'a> Editor<'a, '_> {
         Flow::Continue(())
     }
 
-    /// Simplifies a repeated number in every round at once.
-    fn whole_columns(&mut self) -> Flow {
-        for item in self.document.format.items.iter().filter(|item| item.role.repeated) {
-            let entries = self.series().filter(|(_, entry)| entry.item == item.id);
-            let simplest =
-                |(id, entry): (_, &Entry)| change(id, 0..entry.values.len(), entry.range.clamp(0));
-            self.offer(
-                [item.id as u128, 0, 0, 0],
-                None,
-                &entries.map(simplest).collect::<Vec<_>>(),
-            )?;
+    fn flattenings(&mut self) -> Flow {
+        for item in &self.document.format.items {
+            let Some(letters) = letters_of(item) else { continue };
+            let entries = self.document.iter().filter(|(_, entry, _)| entry.item == item.id);
+            let flat = entries
+                .map(|(id, entry, _)| change(id, 0..entry.values.len(), simplest(entry, &letters)));
+            self.offer([item.id as u128, 0, 0, 0], None, &flat.collect::<Vec<_>>())?;
         }
         Flow::Continue(())
     }
@@ -209,6 +206,21 @@ impl<'a> Editor<'a, '_> {
             entry.values.iter().enumerate().map(move |(place, &value)| (id, place, value))
         })
     }
+}
+
+/// What an item's values may become, the simplest first: none listed if they are numbers. None at
+/// all if they cannot change one by one.
+fn letters_of(item: &Item) -> Option<Vec<u8>> {
+    match &item.shape {
+        Shape::Text { alphabet, .. } => Some(alphabet.by_rank()),
+        Shape::Grid(grid) => Some(grid.plain_letters().collect()),
+        Shape::List(list) if list.permutation => None,
+        _ => Some(Vec::new()),
+    }
+}
+
+fn simplest(entry: &Entry, letters: &[u8]) -> i128 {
+    letters.first().map_or(entry.range.clamp(0), |&letter| letter.into())
 }
 
 fn change(entry: EntryId, places: Range<usize>, to: i128) -> Change {

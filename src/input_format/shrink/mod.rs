@@ -16,6 +16,9 @@ use self::document::Document;
 use super::syntax::rank;
 use super::{Bounds, InputFormat};
 
+/// Past so many bytes, trying every cut takes long enough that rough steps are worth taking first.
+const LONG_INPUT: usize = 256;
+
 /// Knows which inputs fail.
 pub trait Oracle {
     /// How many candidates it likes to be given at once.
@@ -29,6 +32,10 @@ pub trait Oracle {
 /// The kinds of step, in the order that they are tried.
 #[derive(Debug, Clone, Copy)]
 enum Pass {
+    /// A few cuts of each length, which is all it takes where only the size matters.
+    RoughCut,
+    /// Simplifies an item wherever it appears. Cuts that then give the same input are tried once.
+    Flatten,
     /// Drops sub-cases, elements, rows, columns and vertices.
     Cut,
     /// Drops something and makes up for it in what stays.
@@ -63,9 +70,15 @@ pub fn shrink(
         }
         improved
     };
+    if input.len() > LONG_INPUT {
+        improve(&mut input, Pass::RoughCut);
+    }
+    if input.len() > LONG_INPUT {
+        improve(&mut input, Pass::Flatten);
+    }
     loop {
         while improve(&mut input, Pass::Cut) {}
-        let passes = [Pass::CutAndCompensate, Pass::Simplify, Pass::Pairs];
+        let passes = [Pass::CutAndCompensate, Pass::Flatten, Pass::Simplify, Pass::Pairs];
         if !passes.into_iter().any(|pass| improve(&mut input, pass)) {
             return input;
         }

@@ -18,6 +18,7 @@ pub fn offer(input: &[u8], pass: Pass, search: &mut Search) -> Flow {
     let tokens = |line| <[u8]>::split(line, |&byte| byte == b' ').collect();
     let lines = Lines(body.split(|&byte| byte == b'\n').map(tokens).collect());
     match pass {
+        Pass::RoughCut | Pass::Flatten => Flow::Continue(()),
         Pass::Cut => {
             lines.drop_lines(search)?;
             lines.drop_tokens(search)
