@@ -9,11 +9,11 @@ use super::{Outcome, Shell};
 use crate::error::Result;
 use crate::judging::Examiner;
 use crate::loading;
-use crate::problem::Problem;
+use crate::problem::{Problem, ProgramSpec};
 use crate::report::terminal::style::{BOLD, DIM, paint};
 use crate::report::terminal::{self, diagnostics, results};
 use crate::report::{Command, Report};
-use crate::stress::{self, Findings, Plan, Search, Start};
+use crate::stress::{self, Findings, Plan, Search};
 use crate::text::printable;
 use crate::units::parse_duration;
 
@@ -33,14 +33,14 @@ pub struct Args {
     /// Stop the search after this many inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     runs: Option<u64>,
-    /// Stop the search after this long; with --from, the shrinking [default: 30s]
+    /// Stop the search after this long; with --from, the shrinking too [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
     /// Stop shrinking after this long; 0 keeps the input as it was found [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     shrink_duration: Option<Duration>,
     /// Shrink this failing case, or input file, in place of a search
-    #[arg(long, value_name = "CASE", conflicts_with_all = ["seed", "runs"])]
+    #[arg(long, value_name = "CASE")]
     from: Option<String>,
     /// Add the result to the problem as cases/NAME.in, with its answer
     #[arg(long, value_name = "NAME")]
@@ -83,19 +83,20 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
 }
 
 impl Args {
-    fn plan(&self, program: crate::problem::ProgramSpec) -> Plan<'_> {
+    fn plan(&self, program: ProgramSpec) -> Plan<'_> {
         let search = || Search {
             // Short enough to type.
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
             runs: self.runs,
             duration: self.duration.unwrap_or(USUAL_DURATION),
         };
-        let shrink_duration =
-            self.shrink_duration.or(self.duration.filter(|_| self.from.is_some()));
+        let searches = self.from.is_none() || self.seed.is_some() || self.runs.is_some();
+        let limits = [self.shrink_duration, self.duration.filter(|_| self.from.is_some())];
         Plan {
             program,
-            start: self.from.as_deref().map_or_else(|| Start::Search(search()), Start::From),
-            shrink_duration: shrink_duration.unwrap_or(USUAL_DURATION),
+            from: self.from.as_deref(),
+            search: searches.then(search),
+            shrink_duration: limits.into_iter().flatten().min().unwrap_or(USUAL_DURATION),
             save: self.save.as_deref(),
         }
     }
@@ -103,10 +104,9 @@ impl Args {
 
 fn heading(problem: &Problem, plan: &Plan) -> String {
     let title = paint(BOLD, printable(problem.title.as_ref().unwrap_or(&problem.id)));
-    match plan.start {
-        Start::Search(search) => format!("{title}: seed {}", search.seed),
-        Start::From(case) => format!("{title}: from {}", printable(case)),
-    }
+    let from = plan.from.map(|case| format!("from {}", printable(case)));
+    let seed = plan.search.map(|search| format!("seed {}", search.seed));
+    format!("{title}: {}", from.into_iter().chain(seed).collect::<Vec<_>>().join(", "))
 }
 
 fn print(Findings { result, counterexample, tally, .. }: &Findings, shell: &Shell) {

@@ -78,11 +78,11 @@ impl Trouble {
             Self::ReferenceOverLimit(cause) => cause,
             Self::Invalid(why) => format!("an input is not valid: {why}"),
         };
-        let shown =
-            shorten(&printable_lines(&input[..input.len().min(4 * SHOWN_INPUT)]), SHOWN_INPUT);
-        Error::Judge(format!(
-            "{cause}\nThe program is not to blame. The input, from {origin}:\n{shown}"
-        ))
+        let start = printable_lines(&input[..input.len().min(4 * SHOWN_INPUT)]);
+        let shown = shorten(&start, SHOWN_INPUT);
+        let message =
+            format!("{cause}\nThe program is not to blame. This was in {origin}.\n{shown}");
+        Error::Judge(message.trim_end().into())
     }
 }
 

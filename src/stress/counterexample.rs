@@ -5,9 +5,9 @@ use std::io::Read;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Plan;
 use super::bench::Bench;
 use super::shrinking::Shrunk;
-use super::{Plan, Start};
 use crate::error::{Error, Result};
 use crate::program::Content;
 use crate::solvers::Detail;
@@ -21,7 +21,7 @@ const MOST_EXPLAINED_BYTES: usize = 512;
 /// The input that `stress` found, once it is shrunk.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Counterexample {
-    /// `--seed` with this finds the same input again. Null under `--from`.
+    /// `--seed` with this finds the same input again. Null if there was no search.
     pub seed: Option<u64>,
     /// How many inputs were tried, up to and with the first that failed.
     pub runs: u64,
@@ -76,7 +76,7 @@ impl Counterexample {
         let is_short = best.input.len() <= MOST_EXPLAINED_BYTES;
         let explanation = is_short.then(|| bench.solve(&best.input, Detail::Explained)).flatten();
         Ok(Self {
-            seed: if let Start::Search(search) = plan.start { Some(search.seed) } else { None },
+            seed: plan.search.map(|search| search.seed),
             runs,
             verdict: best.result.verdict,
             message: best.result.message.clone(),

@@ -10,9 +10,11 @@ use crate::input_format::{GenerateError, InputFormat, Scale, USUAL_ROUNDS};
 use crate::problem::{GenerateRule, Generator};
 
 /// Up to this size an input is small enough for any reference, however slow.
-pub const SMALL_SIZE: u32 = 16;
-/// The first inputs are all tiny.
-const WARM_UP: u64 = 96;
+pub const TINY_SIZE: u32 = 3;
+/// Most inputs are no larger.
+const SMALL_SIZE: u32 = 16;
+/// So many inputs come first that are all tiny.
+pub const WARM_UP: u64 = 32 * TINY_SIZE as u64;
 /// A sweep goes through sizes up to 2 to this power.
 const LARGEST_POWER: u64 = 22;
 /// Inputs up to this long cost about as much to run as a process does to start.
@@ -229,7 +231,7 @@ mod tests {
     #[test]
     fn small_inputs_come_first_and_most_often_but_large_ones_come_soon() {
         assert_eq!(Step::at(0), Step { size: 1, cases: 1, is_filled: false });
-        assert!((0..WARM_UP).all(|place| Step::at(place).size <= 3));
+        assert!((0..WARM_UP).all(|place| Step::at(place).size <= TINY_SIZE));
         assert!((0..170).any(|place| Step::at(place).size >= 1 << 20));
         let small = (0..10_000).filter(|&place| Step::at(place).size <= SMALL_SIZE).count();
         assert!(small > 8000, "{small}");

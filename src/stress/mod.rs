@@ -12,7 +12,9 @@ use std::time::{Duration, Instant};
 
 use self::bench::{Bench, Failure, Judged, Trouble};
 pub use self::counterexample::{Counterexample, Shrinking};
+use self::inputs::WARM_UP;
 pub use self::save::check_name_is_free;
+use self::shrinking::Shrunk;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::judging::{CaseResult, Engine, Entry, Examiner, Material, ProgramResult, Score, Stop};
@@ -25,17 +27,14 @@ use crate::verdict::Verdict;
 /// What to do.
 pub struct Plan<'a> {
     pub program: ProgramSpec,
-    pub start: Start<'a>,
+    /// Where a failing input is to come from in place of the search: cases as `--case` selects
+    /// them, or any input file.
+    pub from: Option<&'a str>,
+    /// After `from`, it only looks for a smaller input than that one shrinks to.
+    pub search: Option<Search>,
     pub shrink_duration: Duration,
     /// The name to add the counterexample to the problem under.
     pub save: Option<&'a str>,
-}
-
-/// Where a failing input is to come from.
-pub enum Start<'a> {
-    Search(Search),
-    /// Cases as `--case` selects them, or any input file.
-    From(&'a str),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -89,16 +88,22 @@ pub fn stress(engine: &Engine, problem: &Problem, plan: &Plan) -> Result<Finding
         return Ok(findings);
     }
     let mut bench = Bench::new(&examiner, plan)?;
-    let failure = match plan.start {
-        Start::Search(search) => search::run(&bench, search, &mut findings.tally)?,
-        Start::From(pattern) => first_failing(&mut bench, pattern, &mut findings.tally)?,
+    let failure = match (plan.from, plan.search) {
+        (Some(pattern), _) => first_failing(&mut bench, pattern, &mut findings.tally)?,
+        (None, Some(search)) => search::run(&bench, search, &mut findings.tally)?,
+        (None, None) => None,
     };
     let Some(failure) = failure else {
         let message = format!("no failure in {}", count(findings.tally.runs as usize, "run"));
         findings.result.cases = vec![CaseResult::new("stress", Verdict::Accepted, message)];
         return Ok(findings);
     };
-    let shrunk = shrinking::run(&bench, failure, plan.shrink_duration, &mut findings.tally)?;
+    let mut shrunk = shrinking::run(&bench, failure, plan.shrink_duration, &mut findings.tally)?;
+    if plan.from.is_some()
+        && let Err(error) = try_a_fresh_start(&bench, plan, &mut shrunk)
+    {
+        findings.tally.warnings.push(format!("no smaller input was searched for: {error}"));
+    }
     let mut counterexample = Counterexample::new(&bench, plan, &shrunk, findings.tally.runs)?;
     if let Some(name) = plan.save {
         match save::add_case(&bench, name, &shrunk.best, &mut findings.tally) {
@@ -110,6 +115,22 @@ pub fn stress(engine: &Engine, problem: &Problem, plan: &Plan) -> Result<Finding
     (findings.result.verdict, findings.result.score) = (case.verdict, Score::default());
     findings.result.cases = vec![case];
     Ok(Findings { counterexample: Some(counterexample), ..findings })
+}
+
+/// Shrinking can get stuck above an input that a short search finds at once.
+fn try_a_fresh_start(bench: &Bench, plan: &Plan, shrunk: &mut Shrunk) -> Result<()> {
+    let Some(search) = plan.search else { return Ok(()) };
+    let (search, mut tally) =
+        (Search { runs: search.runs.or(Some(WARM_UP)), ..search }, Tally::default());
+    let found = search::run(bench, search, &mut tally)?;
+    if let Some(found) = found.filter(|found| found.result.verdict == shrunk.best.result.verdict) {
+        let other = shrinking::run(bench, found, plan.shrink_duration, &mut tally)?;
+        shrunk.runs += tally.runs + other.runs;
+        if other.best.input.len() < shrunk.best.input.len() {
+            (shrunk.best, shrunk.ending) = (other.best, other.ending);
+        }
+    }
+    Ok(())
 }
 
 /// A new input has no stored answer, so something else must tell right from wrong.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::bench::{Bench, Failure, Judged, Trouble};
-use super::inputs::{Drawn, Inputs, SMALL_SIZE};
+use super::inputs::{Drawn, Inputs, TINY_SIZE};
 use super::{Search, Tally, pace};
 use crate::error::{Error, Result};
 use crate::judging::Event;
@@ -43,19 +43,26 @@ struct Searcher<'a> {
     next: u64,
     refused: usize,
     first_refusal: Option<String>,
+    /// The limit that the reference last went past.
+    reference_limit: Option<String>,
 }
 
 pub fn run(bench: &Bench, search: Search, tally: &mut Tally) -> Result<Option<Failure>> {
     let inputs = Inputs::new(bench, search.seed)?;
     let start = Instant::now();
+    let (next, refused, first_refusal, reference_limit) = Default::default();
     let mut searcher =
-        Searcher { bench, inputs, search, start, next: 0, refused: 0, first_refusal: None };
+        Searcher { bench, inputs, search, start, next, refused, first_refusal, reference_limit };
     let failure = searcher.find(tally);
     tally.elapsed = start.elapsed();
     let failure = match failure {
         Err(Error::Interrupted) if tally.runs > 0 => None,
         other => other?,
     };
+    if let Some(cause) = searcher.reference_limit {
+        let size = searcher.inputs.too_large;
+        tally.warnings.push(format!("inputs with sizes from {size} up are left out, as {cause}"));
+    }
     if let Some(why) = searcher.first_refusal {
         let inputs = count(searcher.refused, "generated input");
         if tally.runs == 0 {
@@ -94,7 +101,7 @@ impl Searcher<'_> {
     /// Deals with what halted the search, now that the workers are idle.
     fn settle(&mut self, place: u64, halt: Halt, tally: &mut Tally) -> Result<Option<Failure>> {
         let origin = format!("run {} of seed {}", tally.runs + 1, self.search.seed);
-        let size = self.inputs.size_at(place).filter(|&size| size > SMALL_SIZE);
+        let size = self.inputs.size_at(place).filter(|&size| size > TINY_SIZE);
         let (judged, input) = match halt {
             Halt::Failed(failure) => {
                 let input = failure.input.clone();
@@ -109,12 +116,8 @@ impl Searcher<'_> {
             }
             // A brute force makes a fine reference for small inputs.
             (Err(Trouble::ReferenceOverLimit(cause)), Some(size)) => {
-                self.inputs.too_large = (size / 2).max(SMALL_SIZE + 1);
-                let (cause, size) =
-                    (cause.lines().next().unwrap_or_default(), self.inputs.too_large);
-                tally
-                    .warnings
-                    .push(format!("inputs with sizes from {size} up are left out, as {cause}"));
+                self.inputs.too_large = (size - size / 4).max(TINY_SIZE + 1);
+                self.reference_limit = cause.lines().next().map(String::from);
                 Ok(None)
             }
             (Err(trouble), _) => Err(trouble.on(&origin, &input)),

@@ -181,6 +181,15 @@ fn run_suggests_a_command_that_shrinks_its_failing_case() {
 }
 
 #[test]
+fn with_a_seed_a_short_search_gets_past_where_shrinking_is_stuck() {
+    let workspace = workspace(LIST, "if (n == 1 && most == 2 || n == 3 && sum == 999) sum++");
+    workspace.write("big.in", "3\n0 0 999\n");
+    let stuck = workspace.report(&["stress", "list", "mine.c", "--from", "big.in"], 1);
+    assert_eq!(stuck["counterexample"]["input"], "3\n0 0 999\n");
+    search(&workspace, &["--from", "big.in"]).exits(1).says("  input:\n  │ 1\n  │ 2\n");
+}
+
+#[test]
 fn from_needs_a_valid_case_that_fails() {
     let workspace = workspace(LIST, "");
     let from = |case| workspace.judge(&["stress", "list", "mine.c", "--from", case]);

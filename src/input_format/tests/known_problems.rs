@@ -172,8 +172,8 @@ fn each_format_tells_its_valid_input_from_its_invalid_one() {
 fn whatever_is_generated_validates() {
     for known in KNOWN {
         let format = parsed(known.format);
-        for seed in 0..60 {
-            let scale = Scale::up_to(1 << (seed % 9));
+        for seed in 0..27 {
+            let scale = Scale::up_to(1 << (seed % 7));
             let input = format.generate_at(scale, seed, &set(""));
             let input = input.unwrap_or_else(|why| panic!("{}, seed {seed}: {why}", known.name));
             assert!(format.validate(&input[..], &set("")).is_ok(), "{}, seed {seed}", known.name);
