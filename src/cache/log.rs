@@ -16,11 +16,14 @@ use crate::digest::Digest;
 /// Replaced lines are cleared out once there are this many, and more than there are live ones.
 const TOLERATED_DEAD_LINES: usize = 1000;
 
+/// Sealed lines by their keys.
+type Lines = HashMap<Box<[u8]>, Box<[u8]>>;
+
 /// A file of sealed lines. The last whole line for a key counts.
 pub struct Log<'a> {
     cache: &'a Cache,
     path: PathBuf,
-    stored: OnceLock<HashMap<Box<[u8]>, Box<[u8]>>>,
+    stored: OnceLock<Lines>,
     appender: OnceLock<Option<File>>,
 }
 
@@ -55,11 +58,11 @@ impl Log<'_> {
         }
     }
 
-    fn read(&self) -> HashMap<Box<[u8]>, Box<[u8]>> {
+    fn read(&self) -> Lines {
         let bytes = fs::read(&self.path).unwrap_or_default();
         mark_used(&self.path);
         let lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
-        let stored: HashMap<Box<[u8]>, Box<[u8]>> = (lines.iter())
+        let stored: Lines = (lines.iter())
             .filter_map(|&line| {
                 Some((line.split(|&byte| byte == b'"').nth(1)?.into(), line.into()))
             })

@@ -37,7 +37,7 @@ impl<'a> Hearing<'a> {
             if findings.iter().any(|finding| finding.code == Code::ReferenceFailed) {
                 jurors.retain(|juror| !is_it(juror));
             } else if !jurors.iter().any(is_it) {
-                let demands = vec![jury::acceptance("being the reference")];
+                let demands = vec![jury::acceptance("the role of reference")];
                 jurors.insert(0, Juror { program: reference.clone(), demands });
             }
         }

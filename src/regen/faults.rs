@@ -1,7 +1,7 @@
 //! Puts what a survey met into words, with one finding for each cause.
 
 use super::survey::{Fault, Study};
-use super::workshop::Objection;
+use super::workshop::{Objection, Piece};
 use crate::finding::{Code, Finding};
 use crate::problem::{Data, GenerateRule, Problem, ProgramSpec};
 
@@ -136,6 +136,13 @@ pub fn edited_input(problem: &Problem, study: &Study<'_>) -> Option<Finding> {
          rename it to keep it, or replace it with `judge regen --force`"
     );
     Some(problem.finding_in(Code::GeneratedStale, &stored.data, line, message))
+}
+
+/// The finding for an answer whose input is about to change, where no reference can follow it.
+pub fn stranded_answer(problem: &Problem, answer: &Piece) -> Finding {
+    let message = "the rule now makes another input, and there is no `reference` to answer it\n\
+                   `judge regen --force` writes the input, and leaves this answer for you to mend";
+    problem.finding(Code::GeneratedStale, answer.data.path(), message)
 }
 
 /// The finding for a case that needs an answer and has none.

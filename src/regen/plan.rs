@@ -145,7 +145,11 @@ impl Planner<'_> {
             let advice = "`judge regen` did not write this answer; --force replaces it";
             return Ok(Some(faults::mismatch(self.problem, study, why, advice)));
         }
-        let Some(made) = &study.made.answer else { return Ok(None) };
+        let Some(made) = &study.made.answer else {
+            let would_mislead = study.has_other_input() && self.problem.needs_answers();
+            let stranded = study.stored.answer.as_ref().filter(|_| would_mislead && !self.force);
+            return Ok(stranded.map(|answer| faults::stranded_answer(self.problem, answer)));
+        };
         let goes_inline =
             matches!(study.answer_place(), Data::Inline { .. }) && self.takes_answer(study, made);
         Ok((goes_inline && inline_text(made)?.is_none()).then(|| {

@@ -14,24 +14,44 @@ use crate::judging::{CaseResult, ProgramResult};
 use crate::text::{printable, printable_lines};
 use crate::verdict::Verdict;
 
+/// quick-junit writes only whole reports, and a contest's is too large to hold. So the suites are
+/// made one at a time: once for the totals, and again to be written.
+pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
+    let (mut tests, mut failures, mut errors, mut skipped, mut time) = (0, 0, 0, 0, 0.0);
+    for suite in suites(report) {
+        tests += suite.tests;
+        failures += suite.failures;
+        errors += suite.errors;
+        skipped += suite.skipped;
+        time += suite.time.unwrap_or_default().as_secs_f64();
+    }
+    writeln!(writer, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    let totals =
+        format!(r#"tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}""#);
+    writeln!(writer, r#"<testsuites name="judge" {totals} time="{time:.3}">"#)?;
+    for suite in suites(report) {
+        let mut alone = quick_junit::Report::new("judge");
+        let xml = alone.add_test_suite(suite).to_string().map_err(io::Error::other)?;
+        let (start, end) = (xml.find("<testsuite ").zip(xml.rfind("</testsuites>")))
+            .ok_or_else(|| io::Error::other("a suite was left out of the XML"))?;
+        write!(writer, "    {}", &xml[start..end])?;
+    }
+    writeln!(writer, "</testsuites>")
+}
+
 /// For `check`, a suite is a problem, and its tests are its programs and its findings. Otherwise a
 /// suite is a program, and its tests are its cases.
-pub fn write(report: &Report, writer: &mut dyn Write) -> io::Result<()> {
-    let is_check = report.command == Command::Check;
-    let mut suites: Vec<_> = match is_check {
-        true => report.problems.iter().map(|problem| of_problem(report, &problem.id)).collect(),
-        false => report.results.iter().map(of_program).collect(),
+fn suites(report: &Report) -> impl Iterator<Item = TestSuite> {
+    let (problems, programs) = match report.command {
+        Command::Check => (&report.problems[..], &[][..]),
+        _ => (&[][..], &report.results[..]),
     };
-    let has_a_suite = |finding: &&Finding| {
-        is_check && report.problems.iter().any(|own| finding.problem.as_ref() == Some(&own.id))
-    };
-    let others: Vec<_> = report.findings.iter().filter(|finding| !has_a_suite(finding)).collect();
-    if !others.is_empty() {
-        suites.push(suite("findings", others.into_iter().map(of_finding)));
-    }
-    let mut junit = quick_junit::Report::new("judge");
-    junit.set_time(suites.iter().filter_map(|suite| suite.time).sum());
-    junit.add_test_suites(suites).serialize(&mut *writer).map_err(io::Error::other)
+    let lacks_a_suite =
+        |finding: &&Finding| problems.iter().all(|own| finding.problem.as_ref() != Some(&own.id));
+    let others: Vec<_> = report.findings.iter().filter(lacks_a_suite).map(of_finding).collect();
+    (problems.iter().map(|problem| of_problem(report, &problem.id)))
+        .chain(programs.iter().map(of_program))
+        .chain((!others.is_empty()).then(|| suite("findings", others)))
 }
 
 fn suite(name: &str, tests: impl IntoIterator<Item = TestCase>) -> TestSuite {

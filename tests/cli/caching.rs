@@ -101,7 +101,8 @@ fn a_damaged_entry_is_a_miss() {
     add_program(&workspace, "wrong_answer/a.c", "a += a == 7");
     workspace.judge(&["regen"]).exits(0);
     fs::remove_dir_all(workspace.path(&case("random"))).unwrap();
-    let damages: [fn(Vec<u8>) -> Option<Vec<u8>>; 3] = [
+    type Damage = fn(Vec<u8>) -> Option<Vec<u8>>;
+    let damages: [Damage; 3] = [
         |bytes| Some(bytes[..bytes.len() / 2].to_vec()),
         |bytes| Some(bytes.iter().map(|&byte| if byte == b'7' { b'8' } else { byte }).collect()),
         |bytes| (bytes.len() % 2 == 0).then_some(bytes),

@@ -124,6 +124,18 @@ fn an_input_that_a_person_made_or_edited_stays_with_its_answer() {
 }
 
 #[test]
+fn with_no_reference_an_input_is_not_changed_under_its_answer() {
+    let rule = |first| format!("[[generate]]\nname = 'one'\ncommand = 'gen.c {first} 1'\n");
+    let workspace = with_reference("");
+    assert_eq!(codes(&workspace.write(SPEC, rule(1)).report(&["regen"], 1)), ["answer-missing"]);
+    workspace.write(&case("one.ans"), "2\n").judge(&["regen"]).exits(0);
+    assert_eq!(codes(&workspace.write(SPEC, rule(5)).report(&["regen"], 1)), ["generated-stale"]);
+    assert_eq!(workspace.read(&case("one.in")), "1 1\n");
+    workspace.judge(&["regen", "--force"]).exits(0);
+    assert_eq!(["one.in", "one.ans"].map(|name| workspace.read(&case(name))), ["5 1\n", "2\n"]);
+}
+
+#[test]
 fn a_removed_rule_takes_only_unedited_files_with_it() {
     let workspace = with_reference(&format!("{RULE}{}", RULE.replace("random", "gone")));
     workspace.judge(&["regen"]).exits(0);
