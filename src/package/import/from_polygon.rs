@@ -13,7 +13,7 @@ use crate::files::{self, extension};
 use crate::language::Languages;
 use crate::limits::{parse_size_limit, parse_time_limit};
 use crate::package::source::{name_of, stem_of};
-use crate::program::Content;
+use crate::program::{Content, Runner};
 use crate::text::{clean_bytes, count};
 use crate::units::ByteSize;
 use crate::verdict::Verdict;
@@ -49,7 +49,8 @@ struct SourceFile {
     is_in_known_language: bool,
 }
 
-pub fn draft<'a>(package: &'a Polygon<'a>, languages: &'a Languages) -> Result<Draft> {
+pub fn draft<'a>(package: &'a Polygon<'a>, runner: &'a Runner) -> Result<Draft> {
+    let Runner { languages, cache, .. } = runner;
     let title = package.in_english("names/name").and_then(|name| name.attribute("value"));
     let mut conversion = Conversion { package, languages, draft: Draft::new(title) };
     let mut testsets = package.all("judging/testset");
@@ -64,7 +65,7 @@ pub fn draft<'a>(package: &'a Polygon<'a>, languages: &'a Languages) -> Result<D
     conversion.resources()?;
     conversion.tools()?;
     let generators = conversion.generators()?;
-    polygon_tests::convert(package, testset, &generators, &mut conversion.draft)?;
+    polygon_tests::convert(package, testset, &generators, cache, &mut conversion.draft)?;
     package
         .all("assets/solutions/solution")
         .into_iter()

@@ -55,7 +55,7 @@ pub fn import(
         let package = polygon_xml::Polygon::parse(&source.folder, &text).map_err(&in_own_words)?;
         let places = places(package.short_name().unwrap_or(&problem_id(&source.location)))?;
         write(
-            from_polygon::draft(&package, &workspace.languages).map_err(&in_own_words)?,
+            from_polygon::draft(&package, &engine.runner).map_err(&in_own_words)?,
             places,
             engine,
         )?

@@ -1,16 +1,16 @@
 //! Turns a Polygon testset into cases, rules that generate them, and groups.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
 
 use roxmltree::Node;
 
 use super::draft::Draft;
 use super::polygon_xml::{Polygon, below};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::cache::Cache;
+use crate::error::Result;
+use crate::judging::Material;
 use crate::package::new_folder::plain_name;
-use crate::problem::{Group, LARGEST_CASE_FILE, MOST_CASES, Scoring};
+use crate::problem::{Data, Group, MOST_CASES, Scoring};
 use crate::program::Content;
 
 /// Our groups, each after the name of the Polygon group that it is, or is a part of.
@@ -20,6 +20,7 @@ struct Testset<'a, 'n> {
     package: &'a Polygon<'a>,
     node: Node<'n, 'a>,
     generators: &'a HashMap<String, String>,
+    cache: &'a Cache,
     groups: Groups,
     /// What one test of a group is worth, by our name for the group.
     worth: BTreeMap<String, f64>,
@@ -29,6 +30,7 @@ pub fn convert<'a>(
     package: &'a Polygon<'a>,
     node: Node<'_, 'a>,
     generators: &'a HashMap<String, String>,
+    cache: &'a Cache,
     draft: &mut Draft,
 ) -> Result<()> {
     let tests = below(node, "tests/test");
@@ -41,7 +43,7 @@ pub fn convert<'a>(
         );
     }
     let mut testset =
-        Testset { package, node, generators, groups: Vec::new(), worth: BTreeMap::new() };
+        Testset { package, node, generators, cache, groups: Vec::new(), worth: BTreeMap::new() };
     for number in 1..=count {
         testset.test(number, tests.get(number - 1).copied().unwrap_or(node), draft)?;
     }
@@ -67,7 +69,7 @@ impl<'a, 'n> Testset<'a, 'n> {
         match input {
             Some(input) => {
                 let answer = self.file("answer-path-pattern", "tests/%02d.a", number)?;
-                draft.add_case(&name, Content::File(input), answer.map(Content::File))?;
+                draft.add_case(&name, input, answer)?;
             }
             None => draft.push(
                 "generate",
@@ -77,8 +79,9 @@ impl<'a, 'n> Testset<'a, 'n> {
         Ok(())
     }
 
-    /// The file that a pattern such as `tests/%02d.a` gives for a test, if it is there.
-    fn file(&self, key: &str, usual: &str, number: usize) -> Result<Option<PathBuf>> {
+    /// The file that a pattern such as `tests/%02d.a` gives for a test, if it is there. Packages
+    /// are made on Windows, so its line ends are cleaned.
+    fn file(&self, key: &str, usual: &str, number: usize) -> Result<Option<Content>> {
         let pattern = below(self.node, key).first().and_then(Node::text).unwrap_or(usual).trim();
         let filled = pattern.split_once('%').and_then(|(start, rest)| {
             let (width, end) = rest.split_once('d')?;
@@ -89,11 +92,8 @@ impl<'a, 'n> Testset<'a, 'n> {
             self.package.mistake(Some(self.node), &format!("`{pattern}` has no %d"))
         })?;
         let file = self.package.file(&self.package.inner_path(self.node, &filled)?);
-        if let Some(file) = &file {
-            files::open_plain(file, LARGEST_CASE_FILE)
-                .map_err(|error| Error::unreadable(file, error))?;
-        }
-        Ok(file)
+        file.map(|file| Ok(Material::read(&Data::File(file), false, self.cache)?.content))
+            .transpose()
     }
 
     /// With `from-file`, one run writes several tests, which a rule cannot say.

@@ -135,6 +135,7 @@ fn a_polygon_package_gets_its_absent_tests_and_answers() {
     let said = workspace.judge(&["import", "pkg"]).exits(0).says("4 cases into problems/a-plus-b");
     said.says("`pretests`").says("test 5").says("old.pas").says("`sum.out`");
     assert_eq!(workspace.read("problems/a-plus-b/cases/2/04.ans"), "81\n");
+    assert_eq!(workspace.read("problems/a-plus-b/cases/0/01.in"), "1 2\n");
     assert_eq!(workspace.read("problems/a-plus-b/statement.md"), "# A & B\n\nAdd them.\n");
     workspace.judge(&["check"]).exits(0);
     let result = &workspace.report(&["run", "a-plus-b", "pkg/solutions/five.c"], 1)["results"][0];
