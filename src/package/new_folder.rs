@@ -69,6 +69,18 @@ impl NewFolder {
         let mut names = [folder.join(stem)].into_iter().chain(numbered);
         let own = names.find(|name| !self.has(name)).unwrap_or_default();
         self.add_bundle(&own, bundle);
+        // A folder's start is found by its name, and nothing else records which file it was.
+        let (main, language) = (own.join(&bundle.main), &bundle.language);
+        let start =
+            main.with_file_name("main").with_extension(main.extension().unwrap_or_default());
+        let starts_at_a_file =
+            language.owns(&main) && language.run.iter().any(|word| word == "{main}");
+        if starts_at_a_file
+            && !self.has(&start)
+            && let Some(item) = self.0.remove(&main)
+        {
+            self.0.insert(start, item);
+        }
         own
     }
 
