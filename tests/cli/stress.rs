@@ -121,7 +121,7 @@ fn a_32_bit_sum_shrinks_to_three_numbers() {
 
 #[test]
 fn a_seed_gives_one_counterexample_whatever_the_jobs() {
-    let workspace = workspace(LIST, "if (n > 4 && sum % 7 == 3) sum++");
+    let workspace = workspace(LIST, "if (n > 2 && sum % 7 == 3) sum++");
     let with = |jobs| {
         search(&workspace, &["-j", jobs, "--json", "-"]).exits(1).json()["counterexample"].take()
     };

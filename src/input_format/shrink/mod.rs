@@ -19,6 +19,9 @@ use super::{Bounds, InputFormat};
 /// Past so many bytes, trying every cut takes long enough that rough steps are worth taking first.
 const LONG_INPUT: usize = 256;
 
+/// How many of the simplest lengths and values are tried one by one.
+const FEW: u128 = 12;
+
 /// Knows which inputs fail.
 pub trait Oracle {
     /// How many candidates it likes to be given at once.
@@ -159,7 +162,9 @@ impl Search<'_> {
 /// Stretches of `0..count` that are at most `longest`: long ones first, single places last.
 fn stretches(count: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
     let longest = longest.min(count);
-    let ends = [count - longest..count, 0..longest].into_iter().filter(move |_| longest > 0);
+    // Powers of two alone never get past a failure that hangs on a remainder.
+    let tails = (1..=longest).rev().take(FEW as usize).map(move |length| count - length..count);
+    let ends = (longest > 0).then_some(0..longest).into_iter().chain(tails);
     let lengths =
         (0..usize::BITS).rev().map(|bit| 1 << bit).filter(move |&length| length <= longest);
     let tiles = move |length: usize| {
@@ -180,9 +185,10 @@ fn stretch_key(place: usize, stretch: &Range<usize>) -> Key {
 /// its neighbours, then steps toward it by falling powers of two, which find a threshold exactly.
 fn simpler_values(value: i128, simplest: i128) -> impl Iterator<Item = (u128, i128)> {
     let (distance, direction) = (value.abs_diff(simplest), if value < simplest { -1 } else { 1 });
-    let nearest = (0..distance.min(3)).map(move |step| (step, simplest + direction * step as i128));
-    let positive = value.checked_neg().filter(|_| value < 0).map(|positive| (3, positive));
+    let nearest =
+        (0..distance.min(FEW)).map(move |step| (step, simplest + direction * step as i128));
+    let positive = value.checked_neg().filter(|_| value < 0).map(|positive| (FEW, positive));
     let bits = (0..127_u32).rev().filter(move |&bit| 1 << bit < distance);
-    let steps = bits.map(move |bit| (u128::from(131 - bit), value - direction * (1 << bit)));
+    let steps = bits.map(move |bit| (FEW + u128::from(128 - bit), value - direction * (1 << bit)));
     nearest.chain(positive).chain(steps)
 }

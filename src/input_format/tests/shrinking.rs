@@ -149,3 +149,15 @@ fn with_no_format_counts_are_guessed_and_the_oracle_vouches() {
         assert_eq!(shrunk(None, input.as_bytes(), fails).0, expected);
     }
 }
+
+#[test]
+fn a_failure_that_hangs_on_a_remainder_shrinks_too() {
+    let format = parsed("N:int(1, 1e5)\nints(N, -1e9, 1e9)");
+    let fails = |input: &[u8]| {
+        let list = &numbers(input)[1];
+        list.len() > 4 && list.iter().sum::<i128>() % 7 == 3
+    };
+    let input = format!("81\n{}\n", ["1000000000"; 81].join(" "));
+    let (result, runs) = shrunk(Some(&format), input.as_bytes(), fails);
+    assert!(result.starts_with("5\n") && result.len() == 12 && runs < 400, "{result} in {runs}");
+}
