@@ -156,10 +156,7 @@ fn undecided(
     known: &[Finding],
 ) -> Option<Finding> {
     let case = result.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
-    let is_a_tools = |case: &&CaseResult| {
-        ["the checker", "the interactor"].iter().any(|tool| case.message.starts_with(tool))
-    };
-    let Some(case) = case.filter(is_a_tools) else {
+    let Some(case) = case.filter(|case| case.is_authors_fault) else {
         let message = format!("it could not be judged: {}", result.message);
         return Some(problem.finding_on(Code::JudgeError, Some(&juror.program), message));
     };

@@ -126,6 +126,9 @@ pub struct CaseResult {
     /// Given for a program's first few failures. It holds case data.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Arc<Detail>>,
+    /// For a JE, whether one of the problem's own programs is to blame.
+    #[serde(skip)]
+    pub is_authors_fault: bool,
 }
 
 impl CaseResult {
@@ -141,6 +144,7 @@ impl CaseResult {
             message,
             credit: Score::default(),
             detail: None,
+            is_authors_fault: false,
         }
     }
 

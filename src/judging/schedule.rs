@@ -208,10 +208,9 @@ impl<'a> Active<'a> {
             Err(failure) => {
                 let Entry { examiner, cases, .. } = self.contender.entry;
                 let name = &examiner.problem.cases[cases[position]].name;
-                self.sheet.record(
-                    position,
-                    CaseResult::new(name, Verdict::JudgeError, failure.to_string()),
-                );
+                let result = CaseResult::new(name, Verdict::JudgeError, failure.to_string());
+                let is_authors_fault = matches!(failure, ToolFailure::Broken(_));
+                self.sheet.record(position, CaseResult { is_authors_fault, ..result });
             }
         }
     }

@@ -156,7 +156,7 @@ impl<'a> Side<'a> {
         rustix::fs::fcntl_setfl(&input, OFlags::NONBLOCK).doing("make a pipe")?;
         let theirs = unread.try_clone().doing("make a pipe")?;
         Ok(Self {
-            run: Run::start(pool, request, Input::Open(theirs.into()))?,
+            run: Run::start(pool, request, Input::Open(theirs.into()), None)?,
             input: Some(input),
             unread,
             backlog: VecDeque::new(),

@@ -4,6 +4,7 @@
 //! has set up the isolation once and then starts, watches and measures one run after another.
 //! The other modules here are the judge's side of that exchange.
 
+mod cores;
 mod dialogue;
 mod failure;
 #[allow(unsafe_code)]
@@ -22,6 +23,7 @@ use std::sync::LazyLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use cores::Cores;
 use failure::{Doing, Failure};
 use output::Output;
 use pool::Pool;
@@ -42,13 +44,15 @@ pub struct SandboxOptions {
 /// A pool of long-lived supervisors, shared by all threads.
 pub struct Sandbox {
     pool: Pool,
+    cores: Cores,
 }
 
 impl Sandbox {
     /// Finds the level of isolation by setting it up, and keeps that supervisor for the first run.
     pub fn open(options: SandboxOptions) -> Result<Self, SandboxError> {
         raise_open_file_limit()?;
-        let open = |level| Pool::open(&options, level).map(|pool| Self { pool });
+        let open =
+            |level| Pool::open(&options, level).map(|pool| Self { pool, cores: Cores::default() });
         if let Some(level) = options.isolation {
             return open(level);
         }
@@ -97,7 +101,10 @@ impl Sandbox {
         read_output: impl FnOnce(&mut dyn Read) -> T,
     ) -> Result<(RunOutcome, T), SandboxError> {
         let input = staging::input(request.stdin, self.isolation())?;
-        let mut output = Output::new(Run::start(&self.pool, request, input)?);
+        let claim = self.cores.claim();
+        let mut run = Run::start(&self.pool, request, input, claim.as_ref().map(|own| own.core))?;
+        claim.map_or(Ok(()), |claim| claim.stay_during(|| run.await_quick_end()))?;
+        let mut output = Output::new(run);
         let value = read_output(&mut output);
         Ok((output.finish()?, value))
     }

@@ -10,9 +10,10 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::failure::{Doing, Failure};
-use super::protocol::{Channel, HELPER_ARGUMENT, Reply, Request, Stage};
+use super::protocol::{Channel, HELPER_ARGUMENT, Reply, Request};
 use super::view::View;
 use super::{Isolation, Processes, RunRequest, SandboxError, SandboxOptions};
+use crate::units::ByteSize;
 
 /// A job may need a compiler, a program, a checker and a validator in turn.
 const IDLE_FOR_EACH_BUSY: usize = 4;
@@ -150,8 +151,16 @@ pub struct Supervisor {
     pub channel: Channel,
     confinement: Option<(Vec<PathBuf>, Processes)>,
     last_user: std::thread::ThreadId,
-    /// What it has ready, untouched, and the inode of that program folder.
-    pub prepared: Option<(Stage, Option<u64>)>,
+    pub prepared: Option<Prepared>,
+}
+
+/// What a supervisor has ready and untouched, for a run that is given no files.
+#[derive(PartialEq, Eq)]
+pub struct Prepared {
+    pub program_folder: Option<PathBuf>,
+    /// Of the program folder, which may have been made anew.
+    pub inode: Option<u64>,
+    pub scratch: ByteSize,
 }
 
 impl Supervisor {

@@ -69,6 +69,8 @@ pub struct Job {
     /// The real path of a file to open, read-only, as standard input.
     pub input: Option<OsString>,
     pub limits: Limits,
+    /// The core that the judge waits on, for the supervisor to share.
+    pub core: Option<usize>,
 }
 
 /// What a run is doing at one instant.

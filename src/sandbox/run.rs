@@ -10,14 +10,16 @@ use rustix::event::PollFlags;
 use rustix::fs::OFlags;
 
 use super::failure::{Doing, Failure};
-use super::pool::{Lease, Pool};
-use super::protocol::{Activity, Job, Reply, Report, Request, readable};
+use super::pool::{Lease, Pool, Prepared};
+use super::protocol::{Activity, Job, Reply, Report, Request, readable, wait_for};
 use super::staging::{self, Input};
 use super::{Breach, Captured, Exit, RunOutcome, RunRequest, SandboxError};
 use crate::units::ByteSize;
 
 /// How often a quiet run is checked for cancellation.
 pub const PATIENCE: Duration = Duration::from_millis(10);
+/// A run this short is over before its output is looked at.
+const QUICK: Duration = Duration::from_millis(3);
 /// How much of each end of standard error is kept.
 const KEPT_STDERR: usize = 4 << 10;
 const DEFAULT_PIPE: u64 = 64 << 10;
@@ -43,6 +45,7 @@ impl<'a> Run<'a> {
         pool: &'a Pool,
         request: &'a RunRequest<'a>,
         input: Input,
+        core: Option<usize>,
     ) -> Result<Self, SandboxError> {
         if (request.cancelled)() {
             return Err(SandboxError::Cancelled);
@@ -58,6 +61,7 @@ impl<'a> Run<'a> {
             environment: request.environment.to_vec(),
             input: None,
             limits: request.limits,
+            core,
         };
         match &input {
             Input::Open(file) => files.push(file.as_fd()),
@@ -74,6 +78,13 @@ impl<'a> Run<'a> {
             written: 0,
             report: None,
         })
+    }
+
+    /// Gives a tiny run the time to end, without being woken by each thing that it writes.
+    pub fn await_quick_end(&mut self) -> Result<(), SandboxError> {
+        let [_, _, reply] = self.sources();
+        let [ended] = wait_for([reply], QUICK).doing("wait for the program")?;
+        self.attend([false, false, ended]).map(drop)
     }
 
     /// How it ended, once it has. Some of its output may still be unread.
@@ -187,14 +198,18 @@ fn prepare(
     lease: &mut Lease<'_>,
     request: &RunRequest<'_>,
 ) -> Result<Option<(OwnedFd, ByteSize)>, Failure> {
-    let (stage, copied) = staging::plan(request, pool.level())?;
     let inode = request.program_folder.and_then(|folder| Some(folder.metadata().ok()?.ino()));
     let reusable = request.files.is_empty() && request.keep.is_none();
-    let wanted = reusable.then(|| (stage.clone(), inode));
+    let wanted = reusable.then(|| Prepared {
+        program_folder: request.program_folder.map(Into::into),
+        inode,
+        scratch: request.scratch,
+    });
     let supervisor = &mut lease.supervisor;
     if reusable && supervisor.prepared == wanted {
         return Ok(None);
     }
+    let (stage, copied) = staging::plan(request, pool.level())?;
     let capacity = stage.capacity;
     supervisor.send(&Request::Prepare(stage), &[])?;
     let scratch = supervisor.await_done()?.pop();

@@ -19,13 +19,6 @@ pub struct Blemishes {
 }
 
 impl Blemishes {
-    /// Reads all of `reader`.
-    pub fn of(reader: impl Read + Send) -> io::Result<Self> {
-        let mut clean = CleanReader::new(reader)?;
-        io::copy(&mut clean, &mut io::sink())?;
-        Ok(clean.blemishes())
-    }
-
     /// Whether cleaning changes the bytes.
     pub fn need_cleaning(self) -> bool {
         self.byte_order_mark || self.utf16 || self.crlf
@@ -132,7 +125,9 @@ mod tests {
         ];
         for bytes in saved {
             assert_eq!(clean_bytes(&bytes), "1 é\n2\n".as_bytes());
-            assert!(Blemishes::of(&bytes[..]).unwrap().need_cleaning());
+            let mut reader = CleanReader::new(&bytes[..]).unwrap();
+            io::copy(&mut reader, &mut io::sink()).unwrap();
+            assert!(reader.blemishes().need_cleaning());
         }
     }
 

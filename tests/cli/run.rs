@@ -347,3 +347,16 @@ fn a_terminal_gets_colour_and_a_bar_and_a_log_gets_neither() {
             .says("/3, ");
     }
 }
+
+#[test]
+fn a_program_may_use_every_core() {
+    let cores = rustix::thread::sched_getaffinity(None).unwrap().count();
+    let workspace = Workspace::new();
+    let count = "#define _GNU_SOURCE\n#include <sched.h>\n#include <stdio.h>\nint main(void) {\n\
+                 cpu_set_t set; sched_getaffinity(0, sizeof set, &set); printf(\"%d\", CPU_COUNT(&set)); }";
+    for case in 0..8 {
+        workspace.write(&format!("p/{case}.in"), case.to_string());
+        workspace.write(&format!("p/{case}.ans"), cores.to_string());
+    }
+    workspace.write("count.c", count).judge(&["run", "p", "count.c"]).exits(0);
+}

@@ -141,7 +141,8 @@ impl Rules {
         self.add(&[SYS_prlimit64], has_any(0, !0), DENY);
         self.add(&[SYS_prctl], is(0, PR_SET_PDEATHSIG), Action::Ask);
         // Scheduling: a program could slow others, or itself, since waiting for a core is excused.
-        self.deny(&[SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity]);
+        self.deny(&[SYS_setpriority, SYS_ioprio_set]);
+        self.add(&[SYS_sched_setaffinity], When::Always, Action::Ask);
         self.deny(&[SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr]);
         // Watching a shared file tells one run what another does.
         self.deny(&[&[SYS_inotify_init1, SYS_fanotify_init], old::WATCH].concat());

@@ -9,6 +9,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit};
+use rustix::thread::CpuSet;
 
 use super::footprint::Footprint;
 use super::mounts::{self, Root};
@@ -31,6 +32,8 @@ pub struct Launch<'a> {
     pub footprint: &'a Footprint,
     pub ruleset: Option<&'a OwnedFd>,
     pub limits: &'a [(Resource, Rlimit)],
+    /// All that it may use, whichever the supervisor keeps to.
+    pub cores: &'a CpuSet,
 }
 
 pub struct Child {
@@ -181,6 +184,7 @@ fn enter(shared: &mut Shared<'_>) -> io::Result<Infallible> {
     for &(resource, limit) in launch.limits {
         rustix::process::setrlimit(resource, limit)?;
     }
+    sys::run_on(launch.cores)?;
     shared.step = EXECUTE;
     let arguments = shared.arguments;
     // SAFETY: both lists are C strings followed by a null, and there is at least one argument.

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use rustix::fs::Mode;
 use rustix::process::{self, DumpableBehavior, Pid, Resource, Rlimit, Signal};
+use rustix::thread::CpuSet;
 
-use super::filter;
 use super::folders::Folders;
 use super::footprint::Footprint;
 use super::identity::Identity;
@@ -16,11 +16,12 @@ use super::scratch::Scratch;
 use super::spawn::{Launch, SpawnError, spawn};
 use super::usage::MOST_THREADS;
 use super::watch::{Surroundings, watch};
+use super::{filter, sys};
 use crate::limits::Limits;
 use crate::sandbox::failure::{Doing, Failure};
 use crate::sandbox::protocol::{Channel, Job, Reply, Request, Stage};
 use crate::sandbox::view::{SCRATCH_FOLDER, View};
-use crate::sandbox::{Isolation, Processes};
+use crate::sandbox::{Isolation, Processes, cores};
 
 /// Each can be a pipe or a socket, whose buffer no process is charged for.
 const MOST_OPEN_FILES: u64 = 256;
@@ -42,7 +43,9 @@ pub struct Supervisor<'a> {
     listener: Option<OwnedFd>,
     /// The scratch folder, and the Landlock ruleset that goes with it.
     stage: Option<(Scratch, Option<OwnedFd>)>,
-    cores: u32,
+    cores: CpuSet,
+    /// The one core that it keeps to for now.
+    shared_core: Option<usize>,
 }
 
 impl<'a> Supervisor<'a> {
@@ -96,9 +99,20 @@ impl<'a> Supervisor<'a> {
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable).doing("hide from runs")?;
         // With huge pages, touching one byte of a large array could count as 2 MiB.
         rustix::thread::disable_transparent_huge_pages(true).ok();
-        let cores = rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count());
+        let cores = rustix::thread::sched_getaffinity(None).doing("find the cores")?;
         let (processes, listener, stage) = (Processes::Denied, None, None);
-        Ok(Self { channel, level, processes, files, procfs, footprint, listener, stage, cores })
+        Ok(Self {
+            channel,
+            level,
+            processes,
+            files,
+            procfs,
+            footprint,
+            listener,
+            stage,
+            cores,
+            shared_core: None,
+        })
     }
 
     fn reply(&self, reply: &Reply) -> Result<(), Failure> {
@@ -141,6 +155,10 @@ impl<'a> Supervisor<'a> {
             Files::Mounted(root) => Some(root),
             Files::Real(_) => None,
         };
+        if std::mem::replace(&mut self.shared_core, job.core) != job.core {
+            // Where it runs is only a matter of speed.
+            sys::run_on(&job.core.map_or(self.cores, cores::only)).ok();
+        }
         let launch = Launch {
             job,
             streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
@@ -149,6 +167,7 @@ impl<'a> Supervisor<'a> {
             footprint: &self.footprint,
             ruleset: ruleset.as_ref(),
             limits: &self.resource_limits(job.limits, scratch),
+            cores: &self.cores,
         };
         let child = match spawn(&launch) {
             Ok(child) => child,
@@ -166,7 +185,7 @@ impl<'a> Supervisor<'a> {
             input: (input.st_dev, input.st_ino),
             output: stdout.as_ref(),
             limits: job.limits,
-            cores: self.cores,
+            cores: self.cores.count(),
             with_namespaces: root.is_some(),
             many_processes: self.processes == Processes::Allowed || self.level == Isolation::None,
         };

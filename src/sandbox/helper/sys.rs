@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 use rustix::rand::{GetRandomFlags, getrandom};
+use rustix::thread::CpuSet;
 
 use crate::sandbox::Exit;
 use crate::units::ByteSize;
@@ -69,6 +70,14 @@ pub fn fork(with_namespaces: bool) -> io::Result<Option<Pid>> {
 pub fn kill(target: i32) {
     // SAFETY: the call takes no pointers.
     unsafe { libc::syscall(libc::SYS_kill, target, libc::SIGKILL, 0usize, *COOKIE) };
+}
+
+/// Sets the cores that this process may run on.
+pub fn run_on(cores: &CpuSet) -> io::Result<()> {
+    let (size, mask) = (size_of::<CpuSet>(), std::ptr::from_ref(cores));
+    // SAFETY: a `CpuSet` is the kernel's mask, and the call only reads `size` bytes of it.
+    checked(unsafe { libc::syscall(libc::SYS_sched_setaffinity, 0usize, size, mask, *COOKIE) })
+        .map(drop)
 }
 
 pub fn chmod(path: &std::path::Path, mode: u32) -> io::Result<()> {
