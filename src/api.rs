@@ -80,8 +80,8 @@ impl Judge {
         let options = EngineOptions { helper, ..self.options.clone() };
         let engine = Engine::open(&workspace, std::slice::from_ref(&problem), options)?;
         loading::complete(&engine, &mut problem)?;
-        let cases = loading::select_cases(&problem, &[])?;
-        loading::require_answers(&problem, &cases)?;
+        let cases = problem.select_cases(&[])?;
+        problem.require_answers(&cases)?;
 
         let examiner = Examiner::for_one_program(&engine, &problem);
         let entry = Entry::new(&examiner, problem.solution(&program), &cases, Stop::WhenDecided);

@@ -2,13 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::Glob;
-
 use crate::diagnostic::{Diagnostic, shown_path};
 use crate::error::{Error, Result, all_or_mistakes};
 use crate::judging::Engine;
 use crate::problem::Problem;
-use crate::text::{did_you_mean, printable};
 use crate::workspace::Workspace;
 use crate::{package, regen};
 
@@ -64,68 +61,4 @@ pub fn named_in(workspace: &Workspace, names: &[PathBuf]) -> Result<Vec<Problem>
 pub fn complete(engine: &Engine, problem: &mut Problem) -> Result<()> {
     regen::supply_absent_cases(engine, problem)?;
     package::infer_time_limit(engine, problem)
-}
-
-/// The indices of the cases that any pattern selects; with no patterns, of all. Never none.
-pub fn select_cases(problem: &Problem, patterns: &[String]) -> Result<Vec<usize>> {
-    if problem.cases.is_empty() {
-        let folder = shown_path(&problem.cases_folder);
-        return Err(Diagnostic::new(format!("{} has no cases", problem.id))
-            .help(format!("put NAME.in and NAME.ans in {folder}, or a [[case]] in problem.toml"))
-            .into());
-    }
-    if patterns.is_empty() {
-        return Ok((0..problem.cases.len()).collect());
-    }
-    let mut selected =
-        all_or_mistakes(patterns.iter().map(|pattern| matching(problem, pattern)))?.concat();
-    selected.sort_unstable();
-    selected.dedup();
-    Ok(selected)
-}
-
-/// A pattern is a case's name, its input's path, a folder of cases, or else a glob.
-fn matching(problem: &Problem, pattern: &str) -> Result<Vec<usize>> {
-    let file = crate::files::locate(Path::new(pattern)).ok().filter(|path| path.is_file());
-    let is_named = |case: &crate::problem::Case| {
-        case.name == pattern || Some(case.input.path()) == file.as_deref()
-    };
-    if let Some(index) = problem.cases.iter().position(is_named) {
-        return Ok(vec![index]);
-    }
-    let glob =
-        Glob::new(pattern).map_err(|error| Error::invalid(error.to_string()))?.compile_matcher();
-    let folder = format!("{}/", pattern.trim_end_matches('/'));
-    let names = || problem.cases.iter().map(|case| case.name.as_str());
-    let found: Vec<_> = (names().enumerate())
-        .filter_map(|(index, name)| {
-            (name.starts_with(&folder) || glob.is_match(name)).then_some(index)
-        })
-        .collect();
-    if found.is_empty() {
-        let help = did_you_mean(pattern, names())
-            .unwrap_or(format!("`judge list {}` shows its cases", problem.id));
-        let message = format!("{} has no case `{}`", problem.id, printable(pattern));
-        return Err(Diagnostic::new(message).help(help).into());
-    }
-    Ok(found)
-}
-
-/// Refuses to go on if one of these cases could only get a JE for want of an answer.
-pub fn require_answers(problem: &Problem, cases: &[usize]) -> Result<()> {
-    let lacking =
-        cases.iter().map(|&index| &problem.cases[index]).find(|case| case.answer.is_none());
-    match lacking.filter(|_| problem.needs_answers() && problem.reference.is_none()) {
-        None => Ok(()),
-        Some(case) => {
-            let message = format!(
-                "the case `{}` ({}) has no answer",
-                case.name,
-                shown_path(case.input.path())
-            );
-            Err(Diagnostic::new(message)
-                .help("add its answer, or a `reference` to problem.toml".to_owned())
-                .into())
-        }
-    }
 }

@@ -14,12 +14,12 @@ pub use self::since::History;
 use crate::error::Result;
 use crate::finding::{Code, Finding};
 use crate::judging::{ChangedCase, Engine, Examiner, ProblemSummary, ProgramResult};
+use crate::package;
 use crate::problem::{Case, Problem};
 use crate::regen::faults;
 use crate::regen::lock::Lock;
 use crate::regen::survey::{self, Depth, Fault, Study};
 use crate::regen::workshop::Workshop;
-use crate::{loading, package};
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -50,7 +50,7 @@ struct Evidence {
 
 pub fn check(engine: &Engine, mut problem: Problem, options: Options<'_>) -> Result<Checked> {
     if problem.generate.is_empty() {
-        loading::select_cases(&problem, &[])?;
+        problem.select_cases(&[])?;
     }
     let lock = Lock::read(&problem)?;
     let (jurors, mut findings) = jury::gather(&problem, &engine.runner.languages)?;

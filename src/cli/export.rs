@@ -38,7 +38,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     let engine = shell.engine(&args.engine, &workspace, std::slice::from_ref(&problem), &[])?;
     let exported = shell.with_progress(|| {
         loading::complete(&engine, &mut problem)?;
-        loading::require_answers(&problem, &loading::select_cases(&problem, &[])?)?;
+        problem.require_answers(&problem.select_cases(&[])?)?;
         match args.to {
             Format::Kattis => package::export_to_kattis(&engine, &mut problem, path),
         }

@@ -81,7 +81,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
 fn make_ready(engine: &Engine, problems: &mut [Problem]) -> Result<()> {
     let ready = problems.iter_mut().map(|problem| {
         loading::complete(engine, problem)?;
-        loading::require_answers(problem, &loading::select_cases(problem, &[])?)
+        problem.require_answers(&problem.select_cases(&[])?)
     });
     all_or_mistakes(ready).map(drop)
 }

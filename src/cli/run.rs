@@ -93,8 +93,8 @@ pub fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> 
         .iter()
         .for_each(|finding| shell.console.complain(&diagnostics::finding(finding)));
 
-    let mut cases = loading::select_cases(&problem, &args.cases)?;
-    loading::require_answers(&problem, &cases)?;
+    let mut cases = problem.select_cases(&args.cases)?;
+    problem.require_answers(&cases)?;
     cases.sort_by_key(|&index| Some(&*problem.cases[index].name) != first);
     let heading = format!("{}, isolation: {}", count(cases.len(), "case"), engine.isolation());
     let title = paint(BOLD, printable(problem.title.as_ref().unwrap_or(&problem.id)));

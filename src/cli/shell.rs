@@ -98,13 +98,13 @@ impl Shell {
     /// Until there is work to stop in good order, a signal may simply end the process.
     fn catch_signals(&self) -> Result<()> {
         let flag = || Arc::clone(&self.interrupt.0);
+        let failed = |error| Error::Judge(format!("cannot catch signals: {error}"));
         // A second Ctrl-C does not wait.
-        let second = signal_hook::flag::register_conditional_shutdown(SIGINT, 130, flag());
-        let signals = [SIGINT, SIGTERM, SIGHUP].into_iter();
-        (second.and_then(|_| {
-            signals.map(|signal| signal_hook::flag::register(signal, flag()).map(drop)).collect()
-        }))
-        .map_err(|error| Error::Judge(format!("cannot catch signals: {error}")))
+        signal_hook::flag::register_conditional_shutdown(SIGINT, 130, flag()).map_err(failed)?;
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            signal_hook::flag::register(signal, flag()).map_err(failed)?;
+        }
+        Ok(())
     }
 
     /// Does `work` on another thread, and shows its progress meanwhile.

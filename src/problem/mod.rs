@@ -9,6 +9,7 @@ mod limit_table;
 mod load;
 mod package;
 mod program_spec;
+mod selection;
 pub mod spec;
 
 use std::path::{Path, PathBuf};

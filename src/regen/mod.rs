@@ -23,7 +23,6 @@ use crate::diagnostic::{Diagnostic, shown_path};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::judging::Engine;
-use crate::loading;
 use crate::problem::Problem;
 
 #[derive(Debug, Clone, Copy)]
@@ -77,7 +76,7 @@ pub struct Regenerated {
 pub fn regenerate(engine: &Engine, problem: &Problem, options: Options) -> Result<Regenerated> {
     let (lock, workshop) = (Lock::read(problem)?, Workshop::new(engine, problem));
     if problem.generate.is_empty() && lock.entries.is_empty() {
-        loading::select_cases(problem, &[])?;
+        problem.select_cases(&[])?;
     }
     survey::build_ahead(&workshop, &[])?;
     let studies = survey::survey(&workshop, &lock, survey::roster(problem), Depth::Full)?;

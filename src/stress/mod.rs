@@ -18,7 +18,6 @@ use self::shrinking::Shrunk;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::judging::{CaseResult, Engine, Entry, Examiner, Material, ProgramResult, Score, Stop};
-use crate::loading;
 use crate::problem::{Case, Data, Problem, ProgramSpec};
 use crate::program::never;
 use crate::text::{count, printable};
@@ -149,7 +148,7 @@ fn check_can_judge(problem: &Problem) -> Result<()> {
 /// The first of the inputs that `--from` names on which the program fails.
 fn first_failing(bench: &mut Bench, pattern: &str, tally: &mut Tally) -> Result<Option<Failure>> {
     let (problem, start) = (bench.examiner.problem, Instant::now());
-    let cases = match loading::select_cases(problem, &[pattern.to_owned()]) {
+    let cases = match problem.select_cases(&[pattern.to_owned()]) {
         Ok(selected) => selected.into_iter().map(|index| problem.cases[index].clone()).collect(),
         Err(_) if Path::new(pattern).is_file() => {
             vec![Case {

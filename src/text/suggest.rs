@@ -10,8 +10,15 @@ pub fn did_you_mean<'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    let (likeness, name) = best(typed, candidates)?;
-    (likeness >= 0.5).then(|| format!("did you mean `{name}`?"))
+    let candidates: Vec<_> = candidates.into_iter().collect();
+    let (_, name) =
+        best(typed, candidates.iter().copied()).filter(|(likeness, _)| *likeness >= 0.5)?;
+    // A word that a few names share could be short for any of them.
+    let mut names: Vec<_> = candidates.into_iter().filter(|name| name.contains(typed)).collect();
+    if names.len() > 3 || !names.contains(&name) {
+        names = vec![name];
+    }
+    Some(format!("did you mean `{}`?", names.join("` or `")))
 }
 
 fn best<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<(f64, &'a str)> {
@@ -41,6 +48,10 @@ mod tests {
         assert_eq!(did_you_mean("tiem", keys).unwrap(), "did you mean `time`?");
         assert_eq!(did_you_mean("memory_limit", keys).unwrap(), "did you mean `memory`?");
         assert_eq!(nearest("Bone", keys), Some("tempter-of-the-bone"));
+        assert_eq!(
+            did_you_mean("bone", ["a-bone", "bone-b"]).unwrap(),
+            "did you mean `a-bone` or `bone-b`?"
+        );
         assert_eq!(did_you_mean("zzz", keys), None);
     }
 }

@@ -45,10 +45,7 @@ fn every_shipped_problem_is_an_example_with_its_jury_programs() {
         workspace.judge(&["run", &id]).exits(0);
         assert!(workspace.path(&format!("submissions/{id}/accepted")).is_dir());
     }
-    workspace
-        .judge(&["new", "x", "--example", "bone"])
-        .exits(2)
-        .says("did you mean `tempter-of-the-bone`?");
+    workspace.judge(&["new", "x", "--example", "bone"]).exits(2).says("or `tempter-of-the-bone`?");
 }
 
 #[test]

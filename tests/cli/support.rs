@@ -35,7 +35,7 @@ pub fn skip(reason: &str) {
     assert!(std::env::var_os("JUDGE_TEST_NO_SKIP").is_none(), "cannot skip: {reason}");
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     // Written past the harness, which hides what a passing test prints.
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 /// An empty folder to work in, with a cache of its own beside it.
