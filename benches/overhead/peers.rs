@@ -82,7 +82,9 @@ impl<'a> Peers<'a> {
         self.lab.write("bapctools/languages.yaml", BAPCTOOLS_PYTHON)?;
         let statement = format!("\\problemname{{{}}}\n", self.id);
         self.lab.write(&format!("bapctools/{}/statement/problem.en.tex", self.id), statement)?;
-        let line = format!("bt run --no-generate --no-bar -j {} {only}", self.jobs);
+        // Its sanity checks refuse an output of more than 20 MiB.
+        let flags = "--no-generate --no-bar --no-test-case-sanity-checks";
+        let line = format!("bt run {flags} -j {} {only}", self.jobs);
         self.finish(&format!("bapctools/{}", self.id), &line, " AC ")
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::score::max_score;
 use super::{CaseData, Engine, Material, ProblemSummary, ToolFailure};
-use crate::digest::Key;
+use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
 use crate::problem::{Case, Data, Problem, ProgramSpec};
 use crate::program::{BuildFailure, Content, Program, Runner, digest_of_sources};
@@ -27,6 +27,8 @@ pub struct Examiner<'a> {
     programs: Vec<(&'a ProgramSpec, OnceLock<Result<Program, BuildFailure>>)>,
     /// Empty when cases are not worth keeping.
     cases: Vec<Kept>,
+    /// Of each case that has been read, so that the summary need not read it again.
+    digests: Vec<OnceLock<(Digest, Option<Digest>)>>,
 }
 
 #[derive(Default)]
@@ -44,7 +46,8 @@ impl<'a> Examiner<'a> {
     /// Keeps no case in memory after its run.
     pub fn for_one_program(engine: &'a Engine, problem: &'a Problem) -> Self {
         let programs = problem.own_programs().map(|spec| (spec, OnceLock::new())).collect();
-        Self { engine, problem, against: Against::Answers, programs, cases: Vec::new() }
+        let digests = vec![OnceLock::new(); problem.cases.len()];
+        Self { engine, problem, against: Against::Answers, programs, cases: Vec::new(), digests }
     }
 
     pub fn against(self, against: Against) -> Self {
@@ -65,7 +68,12 @@ impl<'a> Examiner<'a> {
     /// The input and the stored answer of the case at this index.
     pub fn case_data(&self, index: usize) -> Result<Arc<CaseData>> {
         let case = &self.problem.cases[index];
-        let read = || CaseData::read(case, self.problem, &self.runner().cache).map(Arc::new);
+        let read = || {
+            let data = CaseData::read(case, self.problem, &self.runner().cache)?;
+            _ = self.digests[index]
+                .set((data.input.digest, data.answer.as_ref().map(|it| it.digest)));
+            Ok(Arc::new(data))
+        };
         self.cases.get(index).map_or_else(read, |kept| kept.data.get_or_init(read).clone())
     }
 
@@ -156,10 +164,11 @@ impl<'a> Examiner<'a> {
         }
         for (index, case) in problem.cases.iter().enumerate() {
             self.runner().interrupt.check()?;
-            // A file that cannot be read has given its JE already.
-            let data = self.case_data(index).ok();
-            let digests =
-                data.map(|data| (data.input.digest, data.answer.as_ref().map(|a| a.digest)));
+            if self.digests[index].get().is_none() {
+                // A file that cannot be read gives its JE where it is judged on.
+                _ = self.case_data(index);
+            }
+            let digests = self.digests[index].get();
             key = self.with_options(key, case)?.value(&(&case.name, &case.group, digests));
         }
         Ok(ProblemSummary {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Case, Data, LARGEST_CASE_FILE, MOST_CASES};
 use crate::diagnostic::{Diagnostic, shown_path};
@@ -66,7 +66,7 @@ impl Discovery {
                     walk.skip_current_dir();
                 }
             } else if !is_folder {
-                self.pair_up(folder, path, &mut pairs);
+                self.pair_up(&entry, &mut pairs);
             }
             if pairs.len() > MOST_CASES {
                 break;
@@ -79,15 +79,15 @@ impl Discovery {
         BTreeMap::new()
     }
 
-    fn pair_up(&mut self, folder: &Path, path: &Path, pairs: &mut BTreeMap<String, Pair>) {
-        let stem = path.strip_prefix(folder).unwrap_or(path).with_extension("");
+    fn pair_up(&mut self, entry: &DirEntry, pairs: &mut BTreeMap<String, Pair>) {
+        let (path, stem) = (entry.path(), entry.relative_path().with_extension(""));
         if !is_case_file(path) {
             if extension(path) == "txt" && is_case_file(&stem) {
                 self.skip(path, "its name ends in .txt; remove that ending to make it count");
             }
             return;
         }
-        match fs::metadata(path) {
+        match entry.metadata() {
             Ok(found) if !found.is_file() => return self.skip(path, "it is not a plain file"),
             Ok(found) if found.len() > LARGEST_CASE_FILE.bytes() => {
                 self.mistakes.push(Diagnostic::new(format!(

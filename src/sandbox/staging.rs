@@ -2,11 +2,12 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Component, Path};
+use std::sync::LazyLock;
 
 use rustix::fs::{AtFlags, Dir, FileType, MemfdFlags, Mode, OFlags, SealFlags};
 use rustix::io::Errno;
@@ -19,6 +20,14 @@ use crate::units::ByteSize;
 /// A file up to this size is cheaper to copy than to mount.
 const LARGEST_COPIED: u64 = 512 << 10;
 const DEEPEST_KEPT: usize = 64;
+
+/// On older kernels, only a read-only descriptor of a sealed file can be mapped as shared.
+static SEALED_FILES_MAP_FREELY: LazyLock<bool> = LazyLock::new(|| {
+    let release = rustix::system::uname().release().to_string_lossy().into_owned();
+    let numbers =
+        release.split(|c: char| !c.is_ascii_digit()).take(2).map_while(|n| n.parse::<u32>().ok());
+    numbers.ge([6, 14])
+});
 
 /// A program's standard input.
 pub enum Input {
@@ -40,7 +49,10 @@ pub fn input(source: Source<'_>, level: Isolation) -> Result<Input, Failure> {
     write_source(source, &mut copy)?;
     let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
     rustix::fs::fcntl_add_seals(&copy, seals).doing(ACTION)?;
-    // Before Linux 6.7, only a read-only descriptor of a sealed file can be mapped as shared.
+    if *SEALED_FILES_MAP_FREELY {
+        copy.rewind().doing(ACTION)?;
+        return Ok(Input::Open(copy.into()));
+    }
     let reopened = File::open(format!("/proc/self/fd/{}", copy.as_raw_fd())).doing(ACTION)?;
     Ok(Input::Open(reopened.into()))
 }
