@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::text::printable;
+use crate::text::shown_path;
 
 /// A text file that diagnostics point into.
 #[derive(Debug)]
@@ -57,18 +57,5 @@ impl fmt::Display for Diagnostic {
         }
         f.write_str(&self.message)?;
         self.help.iter().try_for_each(|help| write!(f, " ({help})"))
-    }
-}
-
-/// A path for a message: printable, and relative to the current folder if it lies below that.
-pub fn shown_path(path: &Path) -> String {
-    relative_path(path, &std::env::current_dir().unwrap_or_default())
-}
-
-/// A printable path, relative to `base` if it lies below that.
-pub fn relative_path(path: &Path, base: &Path) -> String {
-    match path.strip_prefix(base).unwrap_or(path).as_os_str() {
-        name if name.is_empty() => ".".to_owned(),
-        name => printable(name.as_encoded_bytes()),
     }
 }

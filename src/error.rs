@@ -4,7 +4,8 @@ use std::fmt;
 use std::io;
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
+use crate::text::shown_path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -7,8 +7,10 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 
-use crate::text::{did_you_mean, printable};
+use crate::error::{Error, Result};
+use crate::text::{did_you_mean, printable, stem_of};
 use crate::units::ByteSize;
 
 /// Opens a plain file of at most `most` bytes. A named pipe or a device could block for ever.
@@ -31,6 +33,27 @@ pub fn read_plain(path: &Path, most: ByteSize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The first few lines' worth of a plain file; nothing if it cannot be read.
+pub fn head(path: &Path) -> Vec<u8> {
+    let mut head = Vec::new();
+    let file = open_plain(path, ByteSize::from_bytes(u64::MAX));
+    _ = file.and_then(|(file, _)| file.take(256).read_to_end(&mut head));
+    head
+}
+
+/// What a folder holds, less litter, in natural order. A missing folder holds nothing.
+pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let entries = entries.map_err(|error| Error::unreadable(folder, error))?.into_iter();
+    let mut paths: Vec<_> =
+        entries.filter(|entry| !is_litter(&entry.file_name())).map(|entry| entry.path()).collect();
+    alphanumeric_sort::sort_path_slice(&mut paths);
+    Ok(paths)
+}
+
 /// Replaces a file so that, whatever happens meanwhile, it is whole: old or new. It keeps its
 /// permissions, a link to it stays a link, and missing folders are made.
 pub fn write_whole(
@@ -43,12 +66,7 @@ pub fn write_whole(
         return buffered(&File::options().write(true).open(path)?, write);
     }
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
-    let draft = tempfile::Builder::new()
-        .prefix(DRAFT_PREFIX)
-        .permissions(fs::Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
+    let draft = draft_beside(&path)?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }
@@ -58,7 +76,24 @@ pub fn write_whole(
     Ok(())
 }
 
-/// Starts the name of a file that [`write_whole`] has not finished.
+/// Makes a whole new file, or fails if there is one already. Missing folders are made.
+pub fn write_new(path: &Path, mut content: impl Read) -> io::Result<()> {
+    let mut draft = draft_beside(path)?;
+    io::copy(&mut content, &mut draft)?;
+    draft.as_file().sync_data()?;
+    draft.persist_noclobber(path)?;
+    Ok(())
+}
+
+/// A file to fill, and then to give the name `path`.
+pub fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let permissions = fs::Permissions::from_mode(0o666);
+    tempfile::Builder::new().prefix(DRAFT_PREFIX).permissions(permissions).tempfile_in(folder)
+}
+
+/// Starts the name of a file that is not finished.
 pub const DRAFT_PREFIX: &str = ".judge-draft-";
 
 fn buffered(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -77,11 +112,21 @@ pub fn is_litter(name: &OsStr) -> bool {
         || ["__macosx", "__pycache__", "thumbs.db", "desktop.ini"].contains(&name.as_str())
 }
 
+/// Whether a file is named as a header of C or C++ is.
+pub fn is_header(path: &Path) -> bool {
+    ["h", "hh", "hpp", "hxx", "inc", "ipp"].contains(&&*extension(path))
+}
+
+/// Whether a file among programs is a header or a note, and so not one of them.
+pub fn is_companion(path: &Path) -> bool {
+    let is_note = ["md", "txt", "yaml", "desc"].contains(&&*extension(path))
+        || stem_of(path).eq_ignore_ascii_case("readme");
+    (is_note || is_header(path)) && !path.is_dir()
+}
+
 /// Whether a file starts as a binary or a script does.
 pub fn is_executable_file(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let file = open_plain(path, ByteSize::from_bytes(u64::MAX));
-    file.and_then(|(file, _)| file.take(4).read_to_end(&mut head)).is_ok() && is_executable(&head)
+    is_executable(&head(path))
 }
 
 pub fn is_executable(bytes: &[u8]) -> bool {

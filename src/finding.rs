@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::text::some_of;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +33,11 @@ impl Finding {
         self
     }
 
+    /// Such as `problem.toml:4`.
+    pub fn place(&self) -> String {
+        self.line.map_or_else(|| self.path.clone(), |line| format!("{}:{line}", self.path))
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -47,16 +53,6 @@ impl Finding {
             self.message += &format!("\nlikewise: {}", some_of(&cases));
         }
         self
-    }
-}
-
-/// The first few names, and how many more there are.
-pub fn some_of(names: &[impl AsRef<str>]) -> String {
-    const MOST_NAMED: usize = 5;
-    let named: Vec<_> = names.iter().take(MOST_NAMED).map(AsRef::as_ref).collect();
-    match names.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
     }
 }
 

@@ -40,6 +40,7 @@ mod sandbox;
 mod scaffold;
 mod solvers;
 mod stress;
+mod survey;
 mod text;
 mod toml_file;
 mod units;

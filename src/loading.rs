@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result, all_or_mistakes};
 use crate::judging::Engine;
 use crate::problem::Problem;
+use crate::text::shown_path;
 use crate::workspace::Workspace;
-use crate::{package, regen};
+use crate::{package, survey};
 
 /// Reads the problem at a path that [`Workspace::locate_problem`] gave.
 pub fn read(workspace: &Workspace, path: &Path) -> Result<Problem> {
@@ -59,6 +60,6 @@ pub fn named_in(workspace: &Workspace, names: &[PathBuf]) -> Result<Vec<Problem>
 
 /// Adds what only running programs can give: absent generated cases, and an inferred time limit.
 pub fn complete(engine: &Engine, problem: &mut Problem) -> Result<()> {
-    regen::supply_absent_cases(engine, problem)?;
+    survey::supply_absent_cases(engine, problem)?;
     package::infer_time_limit(engine, problem)
 }

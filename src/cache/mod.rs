@@ -116,6 +116,10 @@ impl Cache {
         self.folder.parent().unwrap_or(&self.folder)
     }
 
+    pub fn unwritable(&self, cause: io::Error) -> Error {
+        Error::unwritable(self.location(), cause)
+    }
+
     /// A folder for this judge's temporary files, removed when it ends, or later if it is killed.
     pub fn drafts(&self) -> io::Result<&Path> {
         if self.drafts.get().is_none() {

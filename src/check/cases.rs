@@ -6,10 +6,9 @@ use super::generated::is_stale;
 use crate::finding::{Code, Finding};
 use crate::input_format::Coverage;
 use crate::problem::{Data, Problem};
-use crate::regen::faults::{self, Causes};
-use crate::regen::lock::{Lock, entry_name};
-use crate::regen::survey::Study;
-use crate::regen::workshop::{Piece, Workshop};
+use crate::survey::faults::{self, Causes};
+use crate::survey::lock::{Lock, entry_name};
+use crate::survey::{Piece, Study, Workshop};
 use crate::text::Blemishes;
 
 pub fn findings(workshop: &Workshop<'_>, lock: &Lock, studies: &[Study<'_>]) -> Vec<Finding> {

@@ -7,8 +7,7 @@ use crate::error::{Error, Result};
 use crate::finding::{Code, Finding};
 use crate::judging::ToolFailure;
 use crate::problem::{OutputRules, Tool};
-use crate::regen::survey::{Fault, Study};
-use crate::regen::workshop::{Piece, Workshop};
+use crate::survey::{Fault, Piece, Study, Workshop};
 
 /// So much of an answer is read to make a cut-off output from.
 const LONGEST_CUT: u64 = 1 << 20;

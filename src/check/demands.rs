@@ -1,8 +1,8 @@
 //! Holds a program's result against what is demanded of it.
 
+use crate::compare::Diff;
 use crate::judging::{CaseResult, ProgramResult, Score};
 use crate::problem::Demand;
-use crate::regen::workshop::plain_diff;
 use crate::verdict::Verdict::{self, Accepted, CompileError, Skipped, TimeLimitExceeded};
 
 /// A result, and how far its cases can be trusted.
@@ -131,7 +131,7 @@ impl Record<'_> {
 fn barred(case: &CaseResult, demand: &Demand) -> String {
     let permitted = either(&with_acceptance(demand.permitted.as_deref().unwrap_or_default()));
     let CaseResult { verdict, name, message, detail, .. } = case;
-    let diff = detail.iter().flat_map(|detail| detail.diff.as_ref().map(plain_diff));
+    let diff = detail.iter().flat_map(|detail| detail.diff.as_ref().map(Diff::as_lines));
     let stderr = detail.iter().map(|detail| format!("\n{}", detail.stderr));
     let story = diff.chain(stderr).fold(message.clone(), |all, part| all + &part);
     let source = &demand.source;

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 
 use crate::error::Result;
 use crate::files::extension;
-use crate::finding::{Code, Finding, some_of};
+use crate::finding::{Code, Finding};
 use crate::judging::ToolFailure;
 use crate::problem::{Data, GenerateRule, Problem};
-use crate::regen::faults::{self, Causes};
-use crate::regen::lock::{Lock, entry_name};
-use crate::regen::stale_entry;
-use crate::regen::survey::Study;
-use crate::regen::workshop::{CLOCK_TICK, Repeat, Workshop};
+use crate::survey::faults::{self, Causes};
+use crate::survey::lock::{Lock, entry_name};
+use crate::survey::{CLOCK_TICK, Repeat, Study, Workshop, stale_entry};
+use crate::text::some_of;
 
 /// Runs generators a second time, unless the lock shows that an earlier run gave the same bytes.
 pub fn test_repeatability(

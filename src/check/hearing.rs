@@ -1,13 +1,13 @@
 //! Judges the reference and the jury's programs, and says which did not get what they must.
 
 use super::demands::Record;
-use super::{Evidence, jury, margins};
+use super::{Evidence, margins};
 use crate::error::Result;
 use crate::finding::{Code, Finding};
-use crate::judging::{CaseResult, Entry, Examiner, Expected, ProgramResult, Stop};
+use crate::judging::{CaseResult, Entry, Examiner, Expected, ProgramResult, Stop, jury};
 use crate::problem::{Demand, Juror, Problem, Scoring};
 use crate::program::BuildFailure;
-use crate::regen::faults;
+use crate::survey::faults;
 use crate::verdict::Verdict;
 
 pub struct Hearing<'a> {

@@ -5,7 +5,6 @@ mod checker;
 mod demands;
 mod generated;
 mod hearing;
-mod jury;
 mod margins;
 mod since;
 
@@ -13,13 +12,11 @@ use self::hearing::Hearing;
 pub use self::since::History;
 use crate::error::Result;
 use crate::finding::{Code, Finding};
-use crate::judging::{ChangedCase, Engine, Examiner, ProblemSummary, ProgramResult};
+use crate::judging::{ChangedCase, Engine, Examiner, ProblemSummary, ProgramResult, jury};
 use crate::package;
 use crate::problem::{Case, Problem};
-use crate::regen::faults;
-use crate::regen::lock::Lock;
-use crate::regen::survey::{self, Depth, Fault, Study};
-use crate::regen::workshop::Workshop;
+use crate::survey::lock::Lock;
+use crate::survey::{self, Depth, Fault, Study, Workshop, faults};
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {

@@ -12,9 +12,9 @@ use super::hearing::Hearing;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::judging::{ChangedCase, ProgramResult, Stop};
-use crate::problem::{Data, Juror, Problem};
-use crate::regen::lock::{Lock, entry_name};
-use crate::regen::survey::{Study, roster};
+use crate::problem::{Data, Juror, Problem, unnamed_case};
+use crate::survey::lock::{Lock, entry_name};
+use crate::survey::{Study, roster};
 use crate::text::{clean_bytes, printable};
 use crate::verdict::Verdict;
 
@@ -137,7 +137,7 @@ fn inline_cases(spec: Option<&Table>) -> HashMap<String, &Value> {
     let cases = spec.and_then(|spec| spec.get("case")?.as_array()).into_iter().flatten();
     let name = |index, case: &Value| {
         let written = case.get("name").and_then(Value::as_str);
-        written.map_or_else(|| format!("inline/{:02}", index + 1), str::to_owned)
+        written.map_or_else(|| unnamed_case(index), str::to_owned)
     };
     cases.enumerate().map(|(index, case)| (name(index, case), case)).collect()
 }

@@ -1,11 +1,10 @@
 //! `judge check`.
 
-pub(super) mod batch;
-
 use std::path::PathBuf;
 
-use super::flags::{EngineFlags, ReportFlags};
-use super::{Outcome, Shell};
+use super::flags::EngineFlags;
+use super::outputs::ReportFlags;
+use super::{Outcome, Shell, batch};
 use crate::check::{self, Checked, History, Options};
 use crate::error::Result;
 use crate::finding::{Code, Finding};

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Outcome, Shell};
 use crate::compare::{Comparison, Mode};
-use crate::diagnostic::shown_path;
 use crate::error::{Error, Result};
 use crate::report::terminal::diff;
 use crate::report::terminal::style::{of_verdict, paint};
-use crate::text::CleanReader;
+use crate::text::{CleanReader, shown_path};
 use crate::verdict::Verdict;
 
 /// Compare two files as the judge compares an output with an answer
@@ -61,8 +60,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
         ));
         return Ok(Outcome::Success);
     };
-    let verdict =
-        if mismatch.layout_only { Verdict::PresentationError } else { Verdict::WrongAnswer };
+    let verdict = mismatch.verdict();
     shell.console.print(&format!(
         "{}: {}\n",
         paint(of_verdict(verdict), verdict),

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use super::flags::EngineFlags;
 use super::import::listed;
 use super::{Outcome, Shell};
-use crate::diagnostic::shown_path;
 use crate::error::Result;
-use crate::text::count;
+use crate::text::{count, shown_path};
 use crate::{loading, package};
 
 /// Write a problem as a package for another judge

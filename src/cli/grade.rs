@@ -1,19 +1,18 @@
-//! `judge grade`, and how it and `merge` hand out the results.
+//! `judge grade`.
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{EngineFlags, ReportFlags, prepare_output, write_output};
+use super::flags::EngineFlags;
+use super::handouts::Handouts;
 use super::{Outcome, Shell};
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result, all_or_mistakes};
-use crate::finding::Finding;
 use crate::grade::{self, Intake, Search, Shard, Share};
-use crate::judging::{Engine, ProgramResult, Stop};
-use crate::language::Languages;
+use crate::judging::{Engine, Stop};
 use crate::problem::Problem;
-use crate::report::terminal::{diagnostics, results, scoreboard};
-use crate::report::{self, Command, Report};
+use crate::report::{Command, Report};
 use crate::sandbox::Isolation;
+use crate::text::shown_path;
 use crate::workspace::Workspace;
 use crate::{files, loading};
 
@@ -37,20 +36,6 @@ pub struct Args {
     engine: EngineFlags,
     #[command(flatten)]
     handouts: Handouts,
-}
-
-/// The files that a graded contest can be written to.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Reports")]
-pub struct Handouts {
-    /// Write the scoreboard for a spreadsheet
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Write a page for each contestant, with no data from cases outside `sample`
-    #[arg(long, value_name = "DIR")]
-    feedback: Option<PathBuf>,
-    #[command(flatten)]
-    reports: ReportFlags,
 }
 
 pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
@@ -118,7 +103,7 @@ impl Args {
         let loose_files_are_for = is_for_one.then(|| problems[0].id.as_str());
         let intake = Search { workspace, problems, folder, loose_files_are_for }.run()?;
         if intake.submissions.is_empty() {
-            show_findings(&intake.findings, shell);
+            shell.show_findings(&intake.findings);
             let message = format!("{} holds no contestant's program to judge", shown_path(folder));
             return Err(Diagnostic::new(message).help(layouts()).into());
         }
@@ -147,61 +132,4 @@ impl Args {
 
 fn layouts() -> String {
     "a program goes in submissions/PROBLEM/NAME.cpp or submissions/NAME/PROBLEM.cpp".to_owned()
-}
-
-fn show_findings(findings: &[Finding], shell: &Shell) {
-    shell.console.complain(&findings.iter().map(diagnostics::finding).collect::<String>());
-}
-
-impl Handouts {
-    pub fn prepare(&self, shell: &Shell, languages: &Languages) -> Result<()> {
-        self.csv.iter().try_for_each(|path| prepare_output(path, shell, languages))?;
-        if let Some(folder) = &self.feedback
-            && (folder == "-" || folder.ancestors().any(Path::is_file))
-        {
-            let name = shown_path(folder);
-            return Err(Error::invalid(format!("--feedback needs a folder, and {name} is none")));
-        }
-        self.reports.prepare(shell, languages)
-    }
-
-    /// Pages among the submissions would be taken for a contestant's files the next time.
-    fn keep_out_of(&self, submissions: &Path) -> Result<()> {
-        let real = |path: &Path| {
-            let path = std::path::absolute(path).ok()?;
-            path.ancestors().find_map(|known| known.canonicalize().ok())
-        };
-        match (self.feedback.as_deref().and_then(real), real(submissions)) {
-            (Some(pages), Some(folder)) if pages.starts_with(&folder) => {
-                let name = shown_path(submissions);
-                Err(Error::invalid(format!("--feedback needs a folder outside {name}")))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Writes every file that it can, and prints the scoreboard.
-    pub fn present(&self, report: &Report, shell: &Shell) -> Result<Outcome> {
-        // Files come first, so that `judge grade | head` loses none.
-        let csv = |path| write_output(path, shell, |out| report::csv::write(report, out));
-        let pages = |folder| report::html::feedback::write(report, folder);
-        let written = [
-            self.reports.write(report, shell),
-            self.csv.as_deref().map_or(Ok(()), csv),
-            self.feedback.as_deref().map_or(Ok(()), pages),
-        ];
-        if shell.verbose {
-            shell.inform(&(report.results.iter().map(results::summary).collect::<String>() + "\n"));
-        }
-        shell.inform(&format!("{}\n", scoreboard::summary(report)));
-        shell.console.print(&scoreboard::render(report));
-        if report.shard.is_some() {
-            shell.inform("\nThese scores are partial: `judge merge` joins the shards' reports.\n");
-        }
-        show_findings(&report.findings, shell);
-        shell.console.complain(&scoreboard::judge_errors(report));
-        written.into_iter().collect::<Result<()>>()?;
-        let is_undecided = report.results.iter().any(ProgramResult::is_undecided);
-        Ok(if is_undecided { Outcome::Undecided } else { Outcome::Success })
-    }
 }

@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::flags::EngineFlags;
 use super::{Outcome, Shell};
-use crate::diagnostic::shown_path;
 use crate::error::Result;
 use crate::package;
-use crate::report::terminal::diagnostics;
-use crate::text::count;
+use crate::text::{count, shown_path};
 use crate::workspace::Workspace;
 
 /// Turn a Kattis or Codeforces Polygon package into a problem
@@ -46,10 +44,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
         shell.inform(&format!("next: {check}\n"));
         return Ok(Outcome::Success);
     }
-    imported
-        .findings
-        .iter()
-        .for_each(|finding| shell.console.complain(&diagnostics::finding(finding)));
+    shell.show_findings(&imported.findings);
     shell.warn("the package's absent inputs and answers could not be made; mend the above, then use `judge regen`");
     Ok(Outcome::Rejected)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::grade::Handouts;
+use super::handouts::Handouts;
 use super::{Outcome, Shell};
 use crate::error::Result;
 use crate::language::Languages;

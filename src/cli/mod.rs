@@ -1,5 +1,6 @@
 //! The command line: a file for each command, and what they share.
 
+mod batch;
 mod cache;
 mod check;
 mod completions;
@@ -9,11 +10,13 @@ mod doctor;
 mod export;
 mod flags;
 mod grade;
+mod handouts;
 mod import;
 mod list;
 mod man;
 mod merge;
 mod new;
+mod outputs;
 mod regen;
 mod run;
 mod schema;

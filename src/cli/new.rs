@@ -1,9 +1,9 @@
 //! `judge new`.
 
 use super::{Outcome, Shell};
-use crate::diagnostic::shown_path;
 use crate::error::Result;
 use crate::scaffold;
+use crate::text::shown_path;
 use crate::workspace::Workspace;
 
 /// Start a problem, and a workspace if there is none

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::check::batch;
-use super::flags::{EngineFlags, prepare_output, write_output};
-use super::{Outcome, Shell};
+use super::flags::EngineFlags;
+use super::outputs::{prepare_output, write_output};
+use super::{Outcome, Shell, batch};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::finding::Finding;

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::flags::{EngineFlags, ProgramFlags, ReportFlags};
+use super::flags::{EngineFlags, ProgramFlags};
+use super::outputs::ReportFlags;
 use super::shell::argument;
 use super::{Outcome, Shell};
 use crate::diagnostic::Diagnostic;
@@ -13,12 +14,12 @@ use crate::language::Languages;
 use crate::limits::{LimitSettings, parse_size_limit, parse_time_limit};
 use crate::problem::{Generator, Problem, ProgramSpec};
 use crate::report::terminal::style::{BOLD, DIM, paint, section};
-use crate::report::terminal::{diagnostics, results, table};
+use crate::report::terminal::{results, table};
 use crate::report::{Command, Report};
 use crate::text::{count, printable};
 use crate::units::{ByteSize, milliseconds};
 use crate::verdict::Verdict;
-use crate::{loading, package, regen};
+use crate::{loading, package, survey};
 
 /// With more cases than this, only `-v` lists those that pass.
 const MOST_LISTED: usize = 100;
@@ -84,14 +85,11 @@ pub fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> 
     let engine = shell.engine(&args.engine, &workspace, std::slice::from_ref(&problem), &[])?;
     shell.with_progress(|| {
         // The flags' limits are not for the reference that makes absent answers.
-        regen::supply_absent_cases(&engine, &mut problem)?;
+        survey::supply_absent_cases(&engine, &mut problem)?;
         problem.limits.impose(limits);
         package::infer_time_limit(&engine, &mut problem)
     })?;
-    problem
-        .findings
-        .iter()
-        .for_each(|finding| shell.console.complain(&diagnostics::finding(finding)));
+    shell.show_findings(&problem.findings);
 
     let mut cases = problem.select_cases(&args.cases)?;
     problem.require_answers(&cases)?;

@@ -11,13 +11,14 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use super::GlobalFlags;
 use super::console::Console;
 use super::flags::EngineFlags;
-use crate::diagnostic::shown_path;
 use crate::error::{Error, Result};
+use crate::finding::Finding;
 use crate::interrupt::Interrupt;
 use crate::judging::{CaseResult, Engine, EngineOptions, Event};
 use crate::problem::Problem;
 use crate::report::terminal::diagnostics;
 use crate::sandbox::Isolation;
+use crate::text::shown_path;
 use crate::workspace::Workspace;
 
 /// Workers never wake the main thread; it looks at their news this often.
@@ -58,6 +59,10 @@ impl Shell {
 
     pub fn warn(&self, message: &str) {
         self.console.complain(&diagnostics::warning(message));
+    }
+
+    pub fn show_findings(&self, findings: &[Finding]) {
+        self.console.complain(&findings.iter().map(diagnostics::finding).collect::<String>());
     }
 
     /// Starts the workers, and says once if programs are less isolated than they should be.

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use super::flags::EngineFlags;
 use super::{Outcome, Shell};
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::judging::{Examiner, Material, ToolFailure};
 use crate::loading;
@@ -15,7 +15,7 @@ use crate::problem::{Case, Code, Data, Problem};
 use crate::program::{Content, SOLVER_ARGUMENT};
 use crate::report::terminal::diagnostics;
 use crate::solvers::{self, Detail, SolveError, Solver};
-use crate::text::CleanReader;
+use crate::text::{CleanReader, shown_path};
 use crate::workspace::Workspace;
 
 /// Print the reference's output for an input

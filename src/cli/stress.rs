@@ -4,14 +4,15 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::flags::{EngineFlags, ProgramFlags, ReportFlags};
+use super::flags::{EngineFlags, ProgramFlags};
+use super::outputs::ReportFlags;
 use super::{Outcome, Shell};
 use crate::error::Result;
 use crate::judging::Examiner;
 use crate::loading;
 use crate::problem::{Problem, ProgramSpec};
 use crate::report::terminal::style::{BOLD, DIM, paint};
-use crate::report::terminal::{self, diagnostics, results};
+use crate::report::terminal::{self, results};
 use crate::report::{Command, Report};
 use crate::stress::{self, Findings, Plan, Search};
 use crate::text::printable;
@@ -62,10 +63,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     }
     let engine = shell.engine(&args.engine, &workspace, std::slice::from_ref(&problem), &[])?;
     shell.with_progress(|| loading::complete(&engine, &mut problem))?;
-    problem
-        .findings
-        .iter()
-        .for_each(|finding| shell.console.complain(&diagnostics::finding(finding)));
+    shell.show_findings(&problem.findings);
     shell.inform(&format!("{}, isolation: {}\n", heading(&problem, &plan), engine.isolation()));
 
     let findings = shell.with_progress(|| stress::stress(&engine, &problem, &plan))?;

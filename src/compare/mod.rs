@@ -23,7 +23,8 @@ use std::io::{self, Read};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use scan::Scan;
+use self::scan::Scan;
+use crate::verdict::Verdict;
 
 /// Which differences in layout count.
 #[derive(
@@ -86,12 +87,30 @@ pub struct Mismatch {
     pub diff: Diff,
 }
 
+impl Mismatch {
+    pub fn verdict(&self) -> Verdict {
+        if self.layout_only { Verdict::PresentationError } else { Verdict::WrongAnswer }
+    }
+}
+
 /// A short excerpt of both texts around their first difference.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Diff {
     pub lines: Vec<DiffLine>,
     /// How much was left out, in words; empty if nothing was.
     pub omitted: String,
+}
+
+impl Diff {
+    /// As lines to add to a message, each after a line feed.
+    pub fn as_lines(&self) -> String {
+        let lines = self.lines.iter().map(|line| match (line.answer_line, line.output_line) {
+            (Some(_), None) => format!("\n- {}", line.text),
+            (None, Some(_)) => format!("\n+ {}", line.text),
+            _ => format!("\n  {}", line.text),
+        });
+        lines.chain((!self.omitted.is_empty()).then(|| format!("\n… {}", self.omitted))).collect()
+    }
 }
 
 /// A line of the answer, of the output, or (with both numbers) of both.

@@ -4,11 +4,10 @@ use std::path::Path;
 
 use super::listing::{Item, Kind};
 use super::names::ProblemIds;
-use crate::diagnostic::shown_path;
 use crate::files;
 use crate::language::Languages;
 use crate::problem::JuryFolder;
-use crate::text::{did_you_mean, nearest};
+use crate::text::{did_you_mean, nearest, shown_path};
 
 /// Stray files with these names were not named for a contestant.
 const PAPERS: [&str; 6] = ["readme", "license", "makefile", "notes", "submissions", "index"];
@@ -34,8 +33,7 @@ impl<'a> Clues<'a> {
 
     pub fn sender_of<'i>(&self, item: &'i Item) -> Option<&'i str> {
         let stem = item.stem(|path| self.is_source(path));
-        let is_paper = PAPERS.contains(&&*stem.to_lowercase())
-            || ["h", "hpp"].contains(&&*files::extension(&item.path));
+        let is_paper = PAPERS.contains(&&*stem.to_lowercase()) || files::is_header(&item.path);
         (!is_paper || item.kind == Kind::Folder || self.is_source(&item.path)).then_some(stem)
     }
 

@@ -8,11 +8,11 @@ use super::folder::Contents;
 use super::listing::{Fence, Item, Kind, list};
 use super::names::{ProblemIds, Roster};
 use super::{Contestant, Submission, natural_order, program_at};
-use crate::diagnostic::relative_path;
 use crate::error::{Error, Result};
 use crate::finding::{Code, Finding};
 use crate::problem::Problem;
 use crate::program::{BuildFailure, language_of};
+use crate::text::relative_path;
 use crate::workspace::{Workspace, problem_id};
 
 /// How far below a contestant's folder programs are looked for. Unpacking an archive adds a level.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::natural_order;
 use crate::files;
-use crate::text::printable;
+use crate::text::{name_of, printable};
 
 const ARCHIVES: [&str; 10] = ["zip", "tar", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar", "jar"];
 
@@ -74,10 +74,6 @@ pub fn list(folder: &Path, fence: Fence<'_>) -> io::Result<Vec<Item>> {
     }
     items.sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok(items)
-}
-
-fn name_of(path: &Path) -> String {
-    printable(path.file_name().unwrap_or_default().as_encoded_bytes())
 }
 
 fn is_litter(name: &str) -> bool {

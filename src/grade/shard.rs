@@ -8,10 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Submission, program_at};
-use crate::diagnostic::relative_path;
 use crate::digest::Key;
 use crate::language::Languages;
 use crate::program::digest_of_sources;
+use crate::text::relative_path;
 
 /// The K and N of `--shard K/N`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -118,7 +118,7 @@ impl<'a> Consultation<'a> {
         run: impl FnOnce(&Program, &Invocation<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let cache = &self.examiner.runner().cache;
-        let unwritable = |error| Error::unwritable(cache.location(), error);
+        let unwritable = |error| cache.unwritable(error);
         let earlier = self.earlier_feedback().map_err(unwritable)?;
         let is_plain = (self.protocol, self.kind) == (Protocol::Testlib, ToolKind::Checker);
         let feedback = (!is_plain).then(|| cache.drafts().and_then(tempfile::tempdir_in));
@@ -173,7 +173,7 @@ impl<'a> Consultation<'a> {
         (path.filter(|path| path.is_file()))
             .map(|path| Content::collect(fs::File::open(path)?, cache))
             .transpose()
-            .map_err(|error| Error::unwritable(cache.location(), error))
+            .map_err(|error| cache.unwritable(error))
     }
 
     fn feedback_text(&self, name: &str) -> Option<String> {

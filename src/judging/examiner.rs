@@ -108,7 +108,7 @@ impl<'a> Examiner<'a> {
             let cache = &self.runner().cache;
             Material::of(output, self.problem.has_raw_answers(), cache)
                 .map(|answer| answer.content)
-                .map_err(|error| Error::unwritable(cache.location(), error))
+                .map_err(|error| cache.unwritable(error))
         };
         self.cases
             .get(index)

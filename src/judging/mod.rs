@@ -7,6 +7,7 @@ mod contender;
 mod engine;
 mod examiner;
 mod explain;
+pub mod jury;
 mod result;
 mod schedule;
 mod score;

@@ -172,8 +172,7 @@ impl Examiner<'_> {
         let Some(mismatch) = mismatch.map_err(cannot_compare)? else {
             return Ok(Assessment::accepted());
         };
-        let verdict =
-            if mismatch.layout_only { Verdict::PresentationError } else { Verdict::WrongAnswer };
+        let verdict = mismatch.verdict();
         let mut assessment = Assessment::rejected(verdict, mismatch.message);
         assessment.detail.answer_line = Some(mismatch.answer_line);
         assessment.detail.diff = Some(mismatch.diff);

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::diagnostic::{Diagnostic, relative_path, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files::{self, is_litter};
 use crate::problem::MOST_CASES;
-use crate::text::printable;
+use crate::text::{printable, relative_path, shown_path};
 use crate::units::ByteSize;
 
 const MOST_ENTRIES: usize = 4 * MOST_CASES;

@@ -17,9 +17,10 @@ use source::{Format, Source};
 pub use time_limit::infer_time_limit;
 pub use validation_data::check_validation_data;
 
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::problem::Problem;
+use crate::text::shown_path;
 use crate::workspace::Workspace;
 
 /// The problem at `path`, if that is a package.

@@ -6,16 +6,16 @@ use std::io;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use tempfile::Builder;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::files::{DRAFT_PREFIX, is_executable};
+use crate::files::{self, DRAFT_PREFIX, is_executable};
 use crate::interrupt::Interrupt;
 use crate::problem::Bundle;
 use crate::program::Content;
+use crate::text::shown_path;
 
 #[derive(Default)]
 pub struct NewFolder(BTreeMap<PathBuf, Item>);
@@ -91,8 +91,11 @@ impl NewFolder {
     /// `target` must not exist, or be an empty folder.
     pub fn write(&self, target: &Path, interrupt: &Interrupt) -> Result<()> {
         let unwritable = |error| Error::unwritable(target, error);
-        let draft =
-            beside(target, 0o777, |draft, parent| draft.tempdir_in(parent)).map_err(unwritable)?;
+        let parent = target.parent().unwrap_or(target);
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(DRAFT_PREFIX).permissions(fs::Permissions::from_mode(0o777));
+        let draft = fs::create_dir_all(parent).and_then(|()| builder.tempdir_in(parent));
+        let draft = draft.map_err(unwritable)?;
         for (name, item) in &self.0 {
             interrupt.check()?;
             item.write(&draft.path().join(name))
@@ -107,8 +110,7 @@ impl NewFolder {
     /// The archive holds one folder, which has its name.
     pub fn write_zip(&self, target: &Path, interrupt: &Interrupt) -> Result<()> {
         let unwritable = |error| Error::unwritable(target, error);
-        let draft =
-            beside(target, 0o666, |draft, parent| draft.tempfile_in(parent)).map_err(unwritable)?;
+        let draft = files::draft_beside(target).map_err(unwritable)?;
         let mut archive = ZipWriter::new(io::BufWriter::new(draft.as_file()));
         for (name, item) in &self.0 {
             interrupt.check()?;
@@ -154,17 +156,6 @@ impl Item {
 
 fn mode(content: &Content) -> u32 {
     if matches!(content, Content::Bytes(bytes) if is_executable(bytes)) { 0o755 } else { 0o644 }
-}
-
-/// Makes a draft in the folder that `target` will be in.
-fn beside<T>(
-    target: &Path,
-    mode: u32,
-    make: impl FnOnce(&Builder, &Path) -> io::Result<T>,
-) -> io::Result<T> {
-    let parent = target.parent().unwrap_or(target);
-    fs::create_dir_all(parent)?;
-    make(Builder::new().prefix(DRAFT_PREFIX).permissions(fs::Permissions::from_mode(mode)), parent)
 }
 
 /// The absolute form of a path where nothing is yet, or at most an empty folder.

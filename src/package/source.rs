@@ -1,15 +1,14 @@
 //! Finds a package in a folder or an archive, and tells whose format it has.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::archive;
 use crate::cache::Cache;
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::files::{extension, is_litter};
+use crate::files::{self};
 use crate::problem::Unpacked;
-use crate::text::printable;
+use crate::text::{name_of, shown_path};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -37,7 +36,7 @@ impl Source {
         let cache = Cache::open()?;
         let drafts = cache.drafts().and_then(Path::canonicalize);
         let top = drafts.and_then(tempfile::tempdir_in);
-        let top = top.map_err(|error| Error::unwritable(cache.location(), error))?;
+        let top = top.map_err(|error| cache.unwritable(error))?;
         archive::unpack(path, top.path())?;
         let mut folders =
             std::iter::successors(Some(top.path().to_owned()), |at| only_folder_in(at));
@@ -85,40 +84,16 @@ fn only_folder_in(folder: &Path) -> Option<PathBuf> {
     }
 }
 
-/// What a folder holds, less litter, in the order of its bytes. A missing folder holds nothing.
+/// What the format takes of a folder, in the order of the names' bytes.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(folder).map_err(|error| Error::unreadable(folder, error))? {
-        let entry = entry.map_err(|error| Error::unreadable(folder, error))?;
-        let name = entry.file_name();
-        if !is_litter(&name) && !name.as_encoded_bytes().starts_with(b"-") {
-            paths.push(entry.path());
-        }
-    }
+    let mut paths = files::children(folder)?;
+    paths.retain(|path| !name_of(path).starts_with('-'));
     paths.sort();
     Ok(paths)
 }
 
-/// The last part of a path, printable.
-pub fn name_of(path: &Path) -> String {
-    printable(path.file_name().unwrap_or_default().as_encoded_bytes())
-}
-
-/// The same without its extension.
-pub fn stem_of(path: &Path) -> String {
-    printable(path.file_stem().unwrap_or_default().as_encoded_bytes())
-}
-
-/// A header or a note beside the programs is not one of them.
 pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_note = |path: &PathBuf| {
-        ["h", "hpp", "md", "txt", "yaml", "desc"].contains(&&*extension(path))
-            || stem_of(path).eq_ignore_ascii_case("readme")
-    };
-    Ok(entries(folder)?.into_iter().filter(|path| path.is_dir() || !is_note(path)).collect())
+    Ok(entries(folder)?.into_iter().filter(|path| !files::is_companion(path)).collect())
 }
 
 /// Whether a program builds and runs itself.

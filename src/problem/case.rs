@@ -125,6 +125,11 @@ pub fn check_case_name(name: &str) -> Result<(), &'static str> {
     }
 }
 
+/// The name of the `[[case]]` at this place in the spec, if it states none.
+pub fn unnamed_case(index: usize) -> String {
+    format!("inline/{:02}", index + 1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

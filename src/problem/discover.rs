@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Case, Data, LARGEST_CASE_FILE, MOST_CASES};
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::files::{extension, is_litter};
 use crate::finding::Code;
-use crate::text::printable;
+use crate::text::{printable, shown_path};
 use crate::units::ByteSize;
 
 /// Stops a walk that has strayed into some large tree.

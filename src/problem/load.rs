@@ -9,16 +9,16 @@ use super::discover::Discovery;
 use super::spec::{Spec, WrittenBounds, WrittenCase, WrittenInput, WrittenOutput};
 use super::{
     Case, Code, Data, InputRules, Library, LimitTable, MOST_CASES, Origin, OutputRules, Problem,
-    ProgramSpec, Protocol, Role, Tool, case_order, check_case_name,
+    ProgramSpec, Protocol, Role, Tool, case_order, check_case_name, unnamed_case,
 };
 use crate::compare::{Comparison, Mode};
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::input_format::{Bounds, InputFormat};
 use crate::language::Languages;
 use crate::solvers::{self, SOLVERS};
-use crate::text::{did_you_mean, printable};
+use crate::text::{did_you_mean, printable, shown_path};
 use crate::toml_file::{At, TomlFile};
 
 impl Problem {
@@ -289,7 +289,7 @@ impl Loader<'_> {
         }
         for (index, case) in written.iter().enumerate() {
             case.name.iter().for_each(|name| self.check_name(name));
-            let name = case.name.as_deref().cloned().unwrap_or(format!("inline/{:02}", index + 1));
+            let name = case.name.as_deref().cloned().unwrap_or(unnamed_case(index));
             let span = case.name.as_ref().map_or(case.span(), At::span);
             let place = format!("line {}", self.file.source.line_of(span.start));
             if let Some(other) = places.insert(name.clone(), place) {

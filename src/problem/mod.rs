@@ -2,6 +2,7 @@
 
 mod case;
 mod discover;
+mod findings;
 mod generate;
 mod group;
 mod jury;
@@ -19,7 +20,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use case::{
-    Case, CaseOptions, CreditRule, Data, LARGEST_CASE_FILE, MOST_CASES, case_order, check_case_name,
+    Case, CaseOptions, CreditRule, Data, LARGEST_CASE_FILE, MOST_CASES, case_order,
+    check_case_name, unnamed_case,
 };
 pub use generate::{GenerateRule, Generator};
 pub use group::{Group, Scoring};
@@ -29,9 +31,10 @@ pub use package::{Demand, Inference, Juror, Margins, Package, Unpacked, Validati
 pub use program_spec::{Bundle, Code, Library, Preparation, ProgramSpec, Role, with_constants};
 
 use crate::compare::Comparison;
-use crate::diagnostic::{SourceFile, relative_path};
-use crate::finding::{self, Finding};
+use crate::diagnostic::SourceFile;
+use crate::finding::Finding;
 use crate::input_format::InputFormat;
+use crate::text::relative_path;
 
 #[derive(Debug)]
 pub struct Problem {
@@ -145,11 +148,6 @@ impl Problem {
     /// A path as reports give it.
     pub fn relative(&self, path: &Path) -> String {
         relative_path(&self.known_as(path), &self.root)
-    }
-
-    pub fn finding(&self, code: finding::Code, path: &Path, message: impl Into<String>) -> Finding {
-        let finding = Finding::new(code, self.relative(path), message);
-        Finding { problem: Some(self.id.clone()), ..finding }
     }
 
     /// Whether groups give the score, rather than all or nothing.

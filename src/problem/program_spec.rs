@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::relative_path;
 use crate::language::Language;
+use crate::text::relative_path;
 use crate::units::ByteSize;
 
 #[derive(Debug, Clone)]

@@ -5,10 +5,10 @@ use std::path::Path;
 use globset::Glob;
 
 use super::{Case, Problem};
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result, all_or_mistakes};
 use crate::files;
-use crate::text::{did_you_mean, printable};
+use crate::text::{did_you_mean, printable, shown_path};
 
 impl Problem {
     /// The indices of the cases that any pattern selects; with no patterns, of all. Never none.

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::{BuildFailure, dependencies};
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::files::{self, ELF, is_executable, is_litter};
 use crate::language::{BINARY, Language, Languages, declared_language};
 use crate::problem::{Code, Preparation, ProgramSpec, Role, with_constants};
-use crate::text::{clean_bytes, printable};
+use crate::text::{clean_bytes, printable, shown_path};
 use crate::units::ByteSize;
 
 pub const LARGEST_PROGRAM: ByteSize = ByteSize::from_mib(256);

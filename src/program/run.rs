@@ -66,7 +66,7 @@ impl Runner {
     ) -> Result<(RunOutcome, Content)> {
         let (outcome, output) =
             self.run(program, invocation, |output| Content::collect(output, &self.cache))?;
-        Ok((outcome, output.map_err(|error| Error::unwritable(self.cache.location(), error))?))
+        Ok((outcome, output.map_err(|error| self.cache.unwritable(error))?))
     }
 
     /// Runs a program against an interactor.

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use super::BuildFailure;
 use super::dependencies::{self, Dependency};
 use super::own_files::{Files, OwnFiles};
-use crate::diagnostic::shown_path;
 use crate::digest::{Digest, Key};
 use crate::files::{self, ELF, is_executable};
 use crate::language::{BINARY, Language, Languages, jvm};
 use crate::problem::{Bundle, Code, ProgramSpec};
-use crate::text::{clean_bytes, printable};
+use crate::text::{clean_bytes, printable, shown_path};
 
 /// Where things are among the files of a build.
 #[derive(Debug, Clone)]
@@ -155,8 +154,7 @@ fn missing_interpreter(script: &[u8]) -> Option<&str> {
 }
 
 pub fn is_code(path: &Path, language: &Language) -> bool {
-    language.owns(path)
-        || ["h", "hh", "hpp", "hxx", "inc", "ipp"].contains(&&*files::extension(path))
+    language.owns(path) || files::is_header(path)
 }
 
 /// A source without what editors add to it, and in UTF-8 if the language needs that.

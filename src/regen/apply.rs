@@ -12,15 +12,15 @@ use std::{io, thread};
 use walkdir::WalkDir;
 
 use super::inline;
-use super::lock::{Entries, Lock};
 use super::plan::{Edit, Plan, inline_text};
-use super::workshop::Workshop;
-use crate::diagnostic::{SourceFile, shown_path};
+use crate::diagnostic::SourceFile;
 use crate::error::{Error, Result};
 use crate::files::{self, DRAFT_PREFIX};
 use crate::interrupt::Interrupt;
 use crate::problem::{Data, Problem};
-use crate::text::clean_bytes;
+use crate::survey::Workshop;
+use crate::survey::lock::{Entries, Lock};
+use crate::text::{clean_bytes, shown_path};
 
 /// While this lives, no other `regen` works on the problem. It leaves no file behind.
 pub struct Turn(#[expect(dead_code, reason = "closing it ends the turn")] File);

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::problem::unnamed_case;
+use crate::toml_file::basic_string;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use toml_edit::{Document, Item, TableLike};
 
@@ -27,7 +29,7 @@ fn edit(text: &str, answers: &BTreeMap<&str, String>) -> Option<String> {
     let (mut edited, mut copied, mut done) = (String::new(), 0, 0);
     for (index, case) in (0..).map_while(|index| listed.get(index)).enumerate() {
         let table = case.as_table_like()?;
-        let unnamed = format!("inline/{:02}", index + 1);
+        let unnamed = unnamed_case(index);
         let name = table.get("name").and_then(Item::as_str).unwrap_or(&unnamed);
         let Some(answer) = answers.get(name) else { continue };
         let (span, written) = splice(text, table, case.is_inline_table(), answer)?;
@@ -69,11 +71,6 @@ fn readable_string(text: &str) -> String {
     } else {
         basic_string(text)
     }
-}
-
-/// A TOML string on one line. JSON has the same escapes, but leaves DEL as it is.
-pub fn basic_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }
 
 #[cfg(test)]

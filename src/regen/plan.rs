@@ -2,16 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::faults;
-use super::lock::{Entries, Lock, entry_file, entry_name};
-use super::survey::Study;
-use super::workshop::{Piece, Workshop};
 use super::{Action, Change};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::finding::Finding;
 use crate::problem::{Data, Problem};
+use crate::survey::lock::{Entries, Lock, entry_file, entry_name};
+use crate::survey::{Piece, Study, Workshop, faults};
 use crate::units::ByteSize;
 
 const LARGEST_INLINE_ANSWER: ByteSize = ByteSize::from_kib(256);

@@ -38,10 +38,9 @@ pub fn summary(report: &Report) -> String {
         (count(errors, "error"), count(report.findings.len() - errors, "warning"));
     let command = if report.command == Command::Regen { "regen" } else { "check" };
     let findings = report.findings.iter().map(|finding| {
-        let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
         let headline = finding.message.lines().next().unwrap_or_default().to_owned();
-        let place = format!("{}{line}", finding.path);
-        [finding.severity.to_string(), finding.code.to_string(), place, headline]
+
+        [finding.severity.to_string(), finding.code.to_string(), finding.place(), headline]
     });
     let changes = report.changes.iter().map(|change| {
         [change.action.to_string(), change.path.clone(), change.case.clone().unwrap_or_default()]

@@ -120,8 +120,7 @@ fn of_problem(report: &Report, id: &str) -> TestSuite {
 
 /// A warning passes, with its text as output, unless warnings are denied.
 fn of_finding(finding: &Finding) -> TestCase {
-    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let (code, place) = (finding.code.to_string(), format!("{}{line}", finding.path));
+    let (code, place) = (finding.code.to_string(), finding.place());
     let story = format!("{}: {place}: {}", finding.severity, finding.message);
     let name = format!("{code} {place}");
     if finding.fails() {

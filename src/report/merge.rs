@@ -9,10 +9,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::{Command, FORMAT, Report};
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result, all_or_mistakes};
 use crate::grade::{self, Contestant, Shard};
-use crate::text::{CleanReader, count, printable};
+use crate::text::{CleanReader, count, printable, shown_path};
 
 /// So many missing shards are named.
 const MOST_NAMED: usize = 10;

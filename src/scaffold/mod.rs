@@ -1,15 +1,13 @@
 //! Starts a problem, from the template or from a shipped example.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::files::is_litter;
-use crate::text::{did_you_mean, printable};
+use crate::files::{is_litter, write_new};
+use crate::text::{did_you_mean, printable, shown_path};
 use crate::workspace::{Workspace, problem_id};
 
 static TEMPLATE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/scaffold/template");
@@ -75,9 +73,4 @@ fn list_files(source: &Dir<'static>, target: &Path, files: &mut Vec<(PathBuf, &'
             DirEntry::File(file) => files.push((target.join(name), file.contents())),
         }
     }
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::create_new(path)?.write_all(bytes)
 }

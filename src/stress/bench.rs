@@ -203,8 +203,7 @@ impl<'a> Bench<'a> {
     /// Without CRLF or a byte-order mark, unless it is to be used `raw`.
     pub fn cleaned(&self, text: Content, raw: bool) -> Result<Content> {
         let cache = &self.examiner.runner().cache;
-        let clean = Material::of(text, raw, cache)
-            .map_err(|error| Error::unwritable(cache.location(), error));
+        let clean = Material::of(text, raw, cache).map_err(|error| cache.unwritable(error));
         Ok(clean?.content)
     }
 

@@ -1,18 +1,16 @@
 //! Adds a counterexample to its problem, and never replaces a file.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::fs::{self};
+use std::path::PathBuf;
 
 use super::Tally;
 use super::bench::{Bench, Failure};
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::files::DRAFT_PREFIX;
+use crate::files::write_new;
 use crate::problem::{Problem, check_case_name};
-use crate::text::printable;
+use crate::text::{printable, shown_path};
 
 /// Says why a new case cannot have this name, before any time is spent on finding one.
 pub fn check_name_is_free(problem: &Problem, name: &str) -> Result<()> {
@@ -45,9 +43,9 @@ pub fn add_case(
 ) -> Result<PathBuf> {
     let (examiner, problem) = (bench.examiner, bench.examiner.problem);
     let [input, answer] = ["in", "ans"].map(|extension| path_of(problem, name, extension));
-    create(&input, &failure.input[..]).map_err(|error| Error::unwritable(&input, error))?;
+    write_new(&input, &failure.input[..]).map_err(|error| Error::unwritable(&input, error))?;
     if bench.has_answers()
-        && let Err(error) = failure.answer.reader().and_then(|text| create(&answer, text))
+        && let Err(error) = failure.answer.reader().and_then(|text| write_new(&answer, text))
     {
         _ = fs::remove_file(&input);
         return Err(Error::unwritable(&answer, error));
@@ -66,19 +64,4 @@ pub fn add_case(
 
 fn path_of(problem: &Problem, name: &str, extension: &str) -> PathBuf {
     problem.cases_folder.join(format!("{name}.{extension}"))
-}
-
-/// Makes a whole new file, or fails if there is one already.
-fn create(path: &Path, mut content: impl Read) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    let mut draft = builder
-        .prefix(DRAFT_PREFIX)
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
-    io::copy(&mut content, &mut draft)?;
-    draft.as_file().sync_data()?;
-    draft.persist_noclobber(path)?;
-    Ok(())
 }

@@ -2,13 +2,25 @@
 
 mod clean;
 mod escape;
+mod paths;
 mod suggest;
 
 pub use clean::{Blemishes, CleanReader, clean_bytes};
 pub use escape::{printable, printable_lines, shorten};
+pub use paths::{name_of, relative_path, shown_path, stem_of};
 pub use suggest::{did_you_mean, nearest};
 
 /// `1 case`, `2 cases`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const MOST_NAMED: usize = 5;
+    let named: Vec<_> = names.iter().take(MOST_NAMED).map(AsRef::as_ref).collect();
+    match names.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
 }

@@ -12,10 +12,10 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 pub use values::{At, Size, TextOrNumber, Time, WrittenLimits, text_or_number};
 
-use crate::diagnostic::{Diagnostic, SourceFile, shown_path};
+use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::text::{clean_bytes, did_you_mean, shorten};
+use crate::text::{clean_bytes, did_you_mean, shorten, shown_path};
 use crate::units::ByteSize;
 
 /// The newest `format` that this release reads.
@@ -242,4 +242,9 @@ fn remove_within(value: &mut DeValue<'_>, start: usize, span: &Range<usize>) -> 
         }),
         _ => None,
     }
+}
+
+/// A TOML string on one line. JSON has the same escapes, but leaves DEL as it is.
+pub fn basic_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }

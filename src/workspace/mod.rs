@@ -7,12 +7,12 @@ use std::{env, fs};
 
 pub use settings::Settings;
 
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::language::Languages;
 use crate::problem::{LimitTable, Problem};
-use crate::text::{did_you_mean, printable};
+use crate::text::{did_you_mean, printable, shown_path};
 
 const PROBLEMS: &str = "problems";
 const SPEC: &str = "problem.toml";
@@ -60,21 +60,10 @@ impl Workspace {
 
     /// What lies in `problems/`, in natural order: folders, specs and zipped packages.
     pub fn problem_paths(&self) -> Result<Vec<PathBuf>> {
-        let folder = self.problems_folder();
-        if !folder.is_dir() {
-            return Ok(Vec::new());
-        }
-        let mut paths = Vec::new();
-        for entry in fs::read_dir(&folder).map_err(|error| Error::unreadable(&folder, error))? {
-            let entry = entry.map_err(|error| Error::unreadable(&folder, error))?;
-            let path = entry.path();
-            let is_problem =
-                path.is_dir() || ["toml", "zip", "kpp"].contains(&&*files::extension(&path));
-            if is_problem && !files::is_litter(&entry.file_name()) {
-                paths.push(path);
-            }
-        }
-        alphanumeric_sort::sort_path_slice(&mut paths);
+        let mut paths = files::children(&self.problems_folder())?;
+        paths.retain(|path| {
+            path.is_dir() || ["toml", "zip", "kpp"].contains(&&*files::extension(path))
+        });
         Ok(paths)
     }
 

@@ -3,16 +3,16 @@
 //! That need not be its folder here: the package has other limits, fewer verdicts, and accepts any
 //! program that scores. So the programs that are not meant to pass are judged first.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Export;
 use super::data::batches;
 use crate::error::Result;
-use crate::judging::{Entry, ProgramResult, Stop};
+use crate::judging::{Entry, ProgramResult, Stop, jury};
 use crate::language::BINARY;
 use crate::package::new_folder::plain_name;
-use crate::package::source::{name_of, programs_in, stem_of};
-use crate::problem::{JuryFolder, Problem, ProgramSpec};
+use crate::problem::ProgramSpec;
+use crate::text::{name_of, stem_of};
 use crate::verdict::Verdict;
 
 const FOLDERS: [&str; 5] =
@@ -22,20 +22,16 @@ impl Export<'_> {
     /// Gives how many programs the package has.
     pub(super) fn submissions(&mut self) -> Result<usize> {
         let problem = self.problem;
-        let paths = problem
-            .jury_folder
-            .as_deref()
-            .map(|top| jury_paths(problem, top))
-            .transpose()?
-            .unwrap_or_default();
+        let (jurors, unmatched) = jury::gather(problem, &self.examiner.runner().languages)?;
+        self.differences
+            .extend(unmatched.iter().map(|it| format!("{}: {}", it.place(), it.message)));
+        let programs: Vec<_> = jurors.into_iter().map(|juror| juror.program).collect();
+        let reference = problem.reference.iter().filter(|own| {
+            own.path().is_some() && programs.iter().all(|other| other.code != own.code)
+        });
         let (accepted, others): (Vec<_>, Vec<_>) =
-            paths.iter().partition(|path| own_folder(path) == "accepted");
-        let reference = problem
-            .reference
-            .iter()
-            .filter(|own| own.path().is_some_and(|path| !paths.iter().any(|other| other == path)));
-        let accepted =
-            reference.cloned().chain(accepted.into_iter().map(|path| problem.solution(path)));
+            programs.iter().partition(|program| own_folder(program) == "accepted");
+        let accepted = reference.chain(accepted);
         let mut count = accepted.filter(|program| self.place(program, Ok("accepted"))).count();
         if count == 0 {
             self.differences.push("there is no accepted submission, and Kattis demands one".into());
@@ -43,8 +39,8 @@ impl Export<'_> {
         let cases = Vec::from_iter(0..problem.cases.len());
         let stop = if problem.has_points() { Stop::AtTimeout } else { Stop::WhenDecided };
         let entries: Vec<_> = others
-            .iter()
-            .map(|path| Entry::new(self.examiner, problem.solution(path), &cases, stop))
+            .into_iter()
+            .map(|program| Entry::new(self.examiner, program.clone(), &cases, stop))
             .collect();
         for (entry, result) in entries.iter().zip(self.examiner.engine.judge(&entries)?) {
             let folder = self.folder_for(&entry.program, &result);
@@ -60,7 +56,7 @@ impl Export<'_> {
         result: &ProgramResult,
     ) -> Result<&'static str, &'static str> {
         if result.is_undecided() {
-            let own = program.path().map(own_folder).unwrap_or_default();
+            let own = own_folder(program);
             return FOLDERS
                 .into_iter()
                 .find(|folder| *folder == own)
@@ -117,25 +113,6 @@ impl Export<'_> {
     }
 }
 
-/// The programs in jury folders, and those elsewhere that an `[[expect]]` names.
-fn jury_paths(problem: &Problem, top: &Path) -> Result<Vec<PathBuf>> {
-    let is_expected = |path: &PathBuf| {
-        let inner = path.strip_prefix(top).unwrap_or(path);
-        problem.expectations.iter().any(|expectation| expectation.program.is_match(inner))
-    };
-    let mut paths = Vec::new();
-    for entry in programs_in(top)? {
-        if JuryFolder::named(&name_of(&entry)).is_some() {
-            paths.extend(programs_in(&entry)?);
-        } else if is_expected(&entry) {
-            paths.push(entry);
-        } else {
-            paths.extend(programs_in(&entry)?.into_iter().filter(is_expected));
-        }
-    }
-    Ok(paths)
-}
-
-fn own_folder(path: &Path) -> String {
-    path.parent().map(name_of).unwrap_or_default()
+fn own_folder(program: &ProgramSpec) -> String {
+    program.path().and_then(Path::parent).map(name_of).unwrap_or_default()
 }

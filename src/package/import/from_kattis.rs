@@ -7,16 +7,16 @@ use walkdir::WalkDir;
 
 use super::draft::{Draft, list, number, only, verdict_list};
 use crate::compare::Mode;
-use crate::diagnostic::relative_path;
 use crate::error::{Error, Result};
 use crate::language::Languages;
 use crate::package::new_folder::plain_name;
-use crate::package::source::{entries, name_of, stem_of};
+use crate::package::source::entries;
 use crate::problem::{
     Bundle, Case, CaseOptions, CreditRule, Data, Demand, Group, Juror, Problem, ProgramSpec,
     Scoring, ToolKind,
 };
 use crate::program::{BuildFailure, Content};
+use crate::text::{name_of, relative_path, stem_of};
 use crate::verdict::Verdict;
 
 /// Our folders of these names promise what the package's do.

@@ -12,9 +12,8 @@ use crate::error::{Error, Result};
 use crate::files::{self, extension};
 use crate::language::Languages;
 use crate::limits::{parse_size_limit, parse_time_limit};
-use crate::package::source::{name_of, stem_of};
 use crate::program::{Content, Runner};
-use crate::text::{clean_bytes, count};
+use crate::text::{clean_bytes, count, name_of, stem_of};
 use crate::units::ByteSize;
 use crate::verdict::Verdict;
 

@@ -5,10 +5,9 @@ use std::str::FromStr;
 
 use roxmltree::{Document, Node};
 
-use crate::diagnostic::shown_path;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::text::{clean_bytes, printable};
+use crate::text::{clean_bytes, printable, shown_path};
 use crate::units::ByteSize;
 
 const DESCRIPTOR: &str = "problem.xml";

@@ -6,9 +6,8 @@ use super::Reader;
 use super::yaml::Table;
 use crate::compare::Comparison;
 use crate::error::Result;
-use crate::package::source::{name_of, stem_of};
 use crate::problem::{CaseOptions, Scoring};
-use crate::text::printable;
+use crate::text::{name_of, printable, stem_of};
 
 /// These say how a case is shown, not how it is judged.
 pub const HARMLESS: [&str; 6] = [

@@ -10,12 +10,12 @@ use super::Reader;
 use super::config::{Aggregation, Arguments, Grading, HARMLESS};
 use super::metadata::Metadata;
 use super::yaml::Table;
-use crate::diagnostic::{relative_path, shown_path};
 use crate::error::{Error, Result};
 use crate::files::{extension, is_litter};
 use crate::finding::Code;
-use crate::package::source::{entries, name_of};
+use crate::package::source::entries;
 use crate::problem::{Case, CreditRule, Data, MOST_CASES, ValidationCase};
+use crate::text::{name_of, relative_path, shown_path};
 
 /// A folder under data/, or data/ itself.
 pub struct Node {

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use super::data::Node;
 use super::metadata::Metadata;
 use super::{Reader, legacy_scoring};
-use crate::diagnostic::shown_path;
 use crate::error::{Error, Result};
 use crate::problem::{CreditRule, Group, Scoring};
-use crate::text::printable;
+use crate::text::{printable, shown_path};
 
 /// A group, and its cases by their indices.
 pub struct Part {

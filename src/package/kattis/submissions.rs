@@ -13,9 +13,9 @@ use crate::error::Result;
 use crate::files;
 use crate::finding::Code;
 use crate::language::Languages;
-use crate::package::source::{entries, has_scripts, name_of, programs_in};
-use crate::problem::{Demand, Juror, LARGEST_CASE_FILE, Preparation, ProgramSpec, Role};
-use crate::text::printable;
+use crate::package::source::{entries, has_scripts, programs_in};
+use crate::problem::{Demand, Juror, Preparation, ProgramSpec, Role};
+use crate::text::{name_of, printable};
 use crate::verdict::Verdict;
 
 /// What one key of submissions.yaml says, or one folder's name.
@@ -278,9 +278,7 @@ fn score(table: &mut Table) -> Result<Option<RangeInclusive<f64>>> {
 }
 
 fn is_python2(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let file = files::open_plain(path, LARGEST_CASE_FILE);
-    _ = file.and_then(|(file, _)| file.take(200).read_to_end(&mut head));
+    let head = files::head(path);
     let head = String::from_utf8_lossy(&head);
     head.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Reader;
 use super::metadata::Metadata;
-use crate::diagnostic::shown_path;
 use crate::error::{Error, Result};
 use crate::files::extension;
 use crate::package::source::{has_scripts, programs_in};
 use crate::problem::{Preparation, Protocol, Role, Tool};
+use crate::text::shown_path;
 
 impl Reader {
     /// Says whether there are input validators that the judge cannot run.

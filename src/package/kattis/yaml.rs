@@ -9,11 +9,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::Reader;
-use crate::diagnostic::shown_path;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::problem::with_constants;
-use crate::text::{clean_bytes, printable};
+use crate::text::{clean_bytes, printable, shown_path};
 use crate::units::ByteSize;
 
 const LARGEST: ByteSize = ByteSize::from_mib(4);

@@ -122,7 +122,7 @@ impl Runner {
         sources: &Sources,
         toolchain: &Toolchain,
     ) -> Result<Result<(Folder, Record), Refusal>, Error> {
-        let unwritable = |error| Error::unwritable(self.cache.location(), error);
+        let unwritable = |error| self.cache.unwritable(error);
         let draft = self.cache.draft().map_err(unwritable)?;
         let output = draft.path.join(OUTPUT_FOLDER);
         fs::create_dir(&output).map_err(unwritable)?;

@@ -1,7 +1,6 @@
 //! A page for each contestant. The template is given nothing that its reader may not see.
 
 use std::collections::HashMap;
-use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,7 +8,7 @@ use askama::Template;
 
 use super::BASE_STYLE;
 use super::evidence::Evidence;
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::files;
@@ -17,7 +16,7 @@ use crate::finding::{Code, Finding};
 use crate::grade::{Counted, Standing};
 use crate::judging::{CaseResult, GroupResult, ProblemSummary, ProgramResult, Score};
 use crate::report::Report;
-use crate::text::count;
+use crate::text::{count, shown_path};
 use crate::units::{ByteSize, show_duration};
 use crate::verdict::Verdict;
 
@@ -179,13 +178,8 @@ fn safe_stem(name: &str) -> String {
 }
 
 fn may_replace(path: &Path) -> bool {
-    let is_page = || -> io::Result<bool> {
-        let (file, _) = files::open_plain(path, ByteSize::from_bytes(u64::MAX))?;
-        let mut head = Vec::new();
-        file.take(256).read_to_end(&mut head)?;
-        Ok(memchr::memmem::find(&head, MARK.as_bytes()).is_some())
-    };
-    path.symlink_metadata().map_or(true, |found| found.is_file() && is_page().unwrap_or(false))
+    let is_page = || memchr::memmem::find(&files::head(path), MARK.as_bytes()).is_some();
+    path.symlink_metadata().map_or(true, |found| found.is_file() && is_page())
 }
 
 #[cfg(test)]

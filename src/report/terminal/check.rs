@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::diagnostics;
 use super::style::{BAD, BOLD, DIM, GOOD, WARNING, badge, of_verdict, paint};
 use super::table::{self, Align};
-use crate::finding::{Finding, some_of};
+use crate::finding::Finding;
 use crate::judging::{CaseResult, ChangedCase, ProgramResult};
 use crate::regen::{Action, Change, Regenerated};
-use crate::text::{count, printable};
+use crate::text::{count, printable, some_of};
 use crate::units::show_duration;
 use crate::verdict::Verdict;
 

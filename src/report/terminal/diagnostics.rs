@@ -5,9 +5,9 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::style::{BAD, BOLD, DIM, WARNING, headline, paint, quoted};
-use crate::diagnostic::{Diagnostic, SourceFile, shown_path};
+use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::finding::{Finding, Severity};
-use crate::text::{printable, printable_lines};
+use crate::text::{printable, printable_lines, shown_path};
 
 /// A marked span longer than this is cut.
 const LONGEST_MARK: usize = 400;
@@ -46,9 +46,9 @@ fn excerpt(file: &SourceFile, span: &Range<usize>) -> (String, Range<usize>) {
 pub fn finding(finding: &Finding) -> String {
     let style = if finding.severity == Severity::Error { BAD } else { WARNING };
     let label = paint(style.bold(), format!("{}[{}]", finding.severity, finding.code));
-    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+
     let (first, rest) = headline(&finding.message);
-    let place = paint(BOLD, format!("{}{line}", printable(&finding.path)));
+    let place = paint(BOLD, printable(finding.place()));
     format!("{label} {place}{} {}\n{}", paint(DIM, ":"), printable(first), quoted(rest))
 }
 

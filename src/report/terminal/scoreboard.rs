@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use super::diagnostics;
 use super::style::{BOLD, DIM, WARNING, of_verdict, paint};
 use super::table::{self, Align};
-use crate::finding::some_of;
 use crate::grade::{Counted, Standing};
 use crate::report::Report;
-use crate::text::{count, printable, shorten};
+use crate::text::{count, printable, shorten, some_of};
 use crate::verdict::Verdict;
 
 /// Past this width, problems' ids give way to numbers and a key.

@@ -9,14 +9,14 @@ use std::time::SystemTime;
 
 use serde::Deserialize;
 
-use super::inline::basic_string;
-use crate::diagnostic::{Diagnostic, relative_path, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::input_format::GENERATOR_VERSION;
 use crate::problem::{Data, Problem};
-use crate::text::{clean_bytes, printable};
+use crate::text::{clean_bytes, printable, relative_path, shown_path};
+use crate::toml_file::basic_string;
 use crate::units::ByteSize;
 
 const FORMAT: u32 = 1;

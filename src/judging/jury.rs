@@ -1,21 +1,17 @@
 //! Finds a problem's jury programs, and what each must get.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use globset::Glob;
 
-use crate::error::{Error, Result};
-use crate::files::{extension, is_litter};
+use crate::error::Result;
+use crate::files::{children, is_companion};
 use crate::finding::{Code, Finding};
 use crate::language::Languages;
 use crate::problem::{Demand, Expectation, Juror, JuryFolder, Problem, Promise};
 use crate::program::{BuildFailure, language_of};
 use crate::text::printable;
 use crate::verdict::Verdict;
-
-/// Files that stand beside programs without being one.
-const COMPANIONS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "md", "txt"];
 
 pub fn gather(problem: &Problem, languages: &Languages) -> Result<(Vec<Juror>, Vec<Finding>)> {
     if let Some(listed) = &problem.jury {
@@ -28,7 +24,7 @@ pub fn gather(problem: &Problem, languages: &Languages) -> Result<(Vec<Juror>, V
         jurors: Vec::new(),
         findings: Vec::new(),
     };
-    if let Some(top) = problem.jury_folder.as_deref().filter(|folder| folder.is_dir()) {
+    if let Some(top) = &problem.jury_folder {
         for path in children(top)? {
             search.visit(top, &path)?;
         }
@@ -83,8 +79,7 @@ impl Search<'_> {
     }
 
     fn add(&mut self, top: &Path, path: &Path, folder: Option<&JuryFolder>) {
-        let is_companion = path.is_file() && COMPANIONS.contains(&&*extension(path));
-        if is_companion || folder.is_none() && !self.is_expected(top, path) {
+        if is_companion(path) || folder.is_none() && !self.is_expected(top, path) {
             return;
         }
         let program = self.problem.solution(path);
@@ -140,13 +135,4 @@ fn of_expectation(expectation: &Expectation) -> Demand {
         group,
         ..Demand::default()
     }
-}
-
-fn children(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-    let entries = entries.map_err(|error| Error::unreadable(folder, error))?.into_iter();
-    let mut paths: Vec<_> =
-        entries.filter(|entry| !is_litter(&entry.file_name())).map(|entry| entry.path()).collect();
-    alphanumeric_sort::sort_path_slice(&mut paths);
-    Ok(paths)
 }

@@ -4,14 +4,14 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use crate::cli::{Outcome, Shell};
-use crate::diagnostic::relative_path;
+use super::{Outcome, Shell};
 use crate::error::{Error, Result};
 use crate::finding::{Code, Finding};
 use crate::loading;
 use crate::problem::Problem;
 use crate::report::terminal::diagnostics;
 use crate::report::{Report, github};
+use crate::text::relative_path;
 use crate::workspace::Workspace;
 
 /// The errors that kept some problems from being dealt with.

@@ -241,7 +241,7 @@ impl<'a> Workshop<'a> {
         self.remembered(self.with_tool(key, ToolKind::Checker)?.finish(), || {
             let Assessment { verdict, message, detail, .. } =
                 self.examiner.assess(case, &input.content, &answer.content, output)?;
-            let message = message + &detail.diff.as_ref().map(plain_diff).unwrap_or_default();
+            let message = message + &detail.diff.as_ref().map(Diff::as_lines).unwrap_or_default();
             Ok(verdict.is_failure().then_some(Objection { line: detail.answer_line, message }))
         })
     }
@@ -296,22 +296,19 @@ impl<'a> Workshop<'a> {
             return Ok(known);
         }
         let path = content.reader().and_then(|bytes| self.cache.store_case_file(digest, bytes));
-        self.read(&Data::File(path.map_err(|error| self.unwritable(error))?), raw)
+        self.read(&Data::File(path.map_err(|error| self.cache.unwritable(error))?), raw)
     }
 
     /// Cleans until nothing is left to clean, so that a file of it reads back with the same hash.
     fn settle(&self, mut made: Content, raw: bool) -> Result<Material> {
         loop {
-            let clean = Material::of(made, raw, self.cache).map_err(|e| self.unwritable(e))?;
+            let clean =
+                Material::of(made, raw, self.cache).map_err(|e| self.cache.unwritable(e))?;
             if !clean.blemishes.need_cleaning() {
                 return Ok(clean);
             }
             made = clean.content;
         }
-    }
-
-    fn unwritable(&self, error: std::io::Error) -> Error {
-        Error::unwritable(self.cache.location(), error)
     }
 }
 
@@ -321,14 +318,4 @@ impl From<&CaseResult> for Failure {
         let message = format!("{}\n{said}", result.message).trim_end().to_owned();
         Self { verdict: result.verdict, message }
     }
-}
-
-/// A diff as lines of a finding's message, each after a line feed.
-pub fn plain_diff(diff: &Diff) -> String {
-    let lines = diff.lines.iter().map(|line| match (line.answer_line, line.output_line) {
-        (Some(_), None) => format!("\n- {}", line.text),
-        (None, Some(_)) => format!("\n+ {}", line.text),
-        _ => format!("\n  {}", line.text),
-    });
-    lines.chain((!diff.omitted.is_empty()).then(|| format!("\n… {}", diff.omitted))).collect()
 }

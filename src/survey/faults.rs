@@ -1,9 +1,9 @@
 //! Puts what a survey met into words, with one finding for each cause.
 
-use super::survey::{Fault, Study};
+use super::study::{Fault, Study};
 use super::workshop::{Objection, Piece};
 use crate::finding::{Code, Finding};
-use crate::problem::{Data, GenerateRule, Problem, ProgramSpec};
+use crate::problem::{GenerateRule, Problem};
 
 /// Gathers findings about cases, and folds those that have the same cause into the first.
 pub struct Causes<'a, K>(Vec<(K, Finding, Vec<&'a str>)>);
@@ -22,35 +22,6 @@ impl<'a, K: PartialEq> Causes<'a, K> {
 
     pub fn into_findings(self) -> impl Iterator<Item = Finding> {
         self.0.into_iter().map(|(_, finding, others)| finding.also_for(others))
-    }
-}
-
-impl Problem {
-    /// A finding on a line of an input or an answer.
-    pub fn finding_in(&self, code: Code, data: &Data, line: Option<u64>, text: String) -> Finding {
-        let line = line.or(matches!(data, Data::Inline { .. }).then_some(1));
-        self.finding(code, data.path(), text).at_line(line.map(|line| data.line_in_file(line)))
-    }
-
-    /// A finding on a line of the spec.
-    pub fn finding_in_spec(&self, code: Code, line: Option<u64>, message: String) -> Finding {
-        let path = self.spec().map_or(&self.folder, |spec| &spec.path);
-        self.finding(code, path, message).at_line(line.filter(|_| self.spec().is_some()))
-    }
-
-    /// A finding on a program's source; for a built-in one, on the spec.
-    pub fn finding_on(&self, code: Code, program: Option<&ProgramSpec>, text: String) -> Finding {
-        match program.and_then(ProgramSpec::path) {
-            Some(path) => self.finding(code, path, text),
-            None => self.finding_in_spec(code, self.line_of_key("reference"), text),
-        }
-    }
-
-    /// The last line of the spec that sets a key with this name.
-    pub fn line_of_key(&self, key: &str) -> Option<u64> {
-        let sets_it = |line: &str| line.split_once('=').is_some_and(|(own, _)| own.trim() == key);
-        let lines = self.spec()?.text.lines().zip(1..);
-        lines.filter(|(line, _)| sets_it(line)).last().map(|(_, number)| number)
     }
 }
 
@@ -130,7 +101,7 @@ pub fn mismatch(problem: &Problem, study: &Study<'_>, why: &Objection, advice: &
 /// The finding for a generated input that someone has changed, or has put in a rule's place.
 pub fn edited_input(problem: &Problem, study: &Study<'_>) -> Option<Finding> {
     let (stored, made) = study.stored.input.as_ref().zip(study.made.input.as_ref())?;
-    let Objection { line, message: diff } = super::survey::difference(stored, made);
+    let Objection { line, message: diff } = super::study::difference(stored, made);
     let message = format!(
         "this input (-) is not what its rule makes (+), nor what `judge regen` last wrote{diff}\n\
          rename it to keep it, or replace it with `judge regen --force`"
