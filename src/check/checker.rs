@@ -6,7 +6,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::finding::{Code, Finding};
 use crate::judging::ToolFailure;
-use crate::problem::{OutputRules, Tool};
+use crate::problem::{OutputRules, Tool, ToolKind};
 use crate::survey::{Fault, Piece, Study, Workshop};
 
 /// So much of an answer is read to make a cut-off output from.
@@ -62,7 +62,7 @@ pub fn test_on_answers(workshop: &Workshop<'_>, studies: &mut [Study<'_>]) -> Re
     let problem = workshop.problem;
     let objection = |study: &Study<'_>| {
         for (kind, tool) in problem.output.tools() {
-            workshop.examiner.tool(kind.name(), &tool.program)?;
+            workshop.examiner.tool(kind, &tool.program)?;
         }
         let is_untested = plain_checker(&problem.output).is_some() && study.made.answer.is_none();
         let Some((input, answer)) = pair(workshop, study).filter(|_| is_untested) else {
@@ -72,13 +72,16 @@ pub fn test_on_answers(workshop: &Workshop<'_>, studies: &mut [Study<'_>]) -> Re
     };
     let objections = workshop.examiner.engine.map(studies, objection)?;
     for (study, objection) in studies.iter_mut().zip(objections) {
-        let message = match objection {
+        let (kind, message) = match objection {
             Ok(None) => continue,
-            Ok(Some(own)) => format!("the checker rejects the jury's answer: {}", own.message),
-            Err(ToolFailure::Broken(message)) => message,
+            Ok(Some(own)) => (
+                ToolKind::Checker,
+                format!("the checker rejects the jury's answer: {}", own.message),
+            ),
+            Err(ToolFailure::Broken(kind, message)) => (kind, message),
             Err(other) => return Err(other.into()),
         };
-        study.fault.get_or_insert(Fault::Broken(Code::CheckerBroken, message));
+        study.fault.get_or_insert(Fault::Broken(kind, message));
     }
     Ok(())
 }
@@ -87,7 +90,7 @@ pub fn test_on_answers(workshop: &Workshop<'_>, studies: &mut [Study<'_>]) -> Re
 fn pair<'a>(workshop: &Workshop<'_>, study: &'a Study<'_>) -> Option<(&'a Piece, &'a Piece)> {
     // A package's secret answers may be in any form that its checker reads.
     let is_output = workshop.problem.package().is_none() || study.case.name.starts_with("sample/");
-    let is_sound = matches!(study.fault, None | Some(Fault::Reference(_) | Fault::Unsolved));
+    let is_sound = matches!(study.fault, None | Some(Fault::Reference(_) | Fault::Untried));
     let stored = study.stored.answer.as_ref().filter(|_| !study.has_other_input());
     (study.input().zip(study.made.answer.as_ref().or(stored))).filter(|_| is_output && is_sound)
 }
@@ -118,7 +121,7 @@ pub fn probe(workshop: &Workshop<'_>, studies: &[Study<'_>]) -> Result<Vec<Findi
         match reply {
             Ok(None) => accepted.push((probe, &case.name)),
             Ok(Some(_)) => rejects_a_cut |= probe == Probe::CutOff,
-            Err(ToolFailure::Broken(message)) => {
+            Err(ToolFailure::Broken(_, message)) => {
                 crash.get_or_insert(format!(
                     "on {} for {}, {message}",
                     probe.description(),

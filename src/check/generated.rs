@@ -30,7 +30,7 @@ pub fn test_repeatability(
             return Ok(Repeat::Same);
         }
         match workshop.repeat(rule, index, made.digest, ended) {
-            Err(ToolFailure::Broken(_)) => Ok(Repeat::Differs),
+            Err(ToolFailure::Broken(..)) => Ok(Repeat::Differs),
             other => other,
         }
     })?;

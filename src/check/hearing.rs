@@ -156,11 +156,11 @@ fn undecided(
     known: &[Finding],
 ) -> Option<Finding> {
     let case = result.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
-    let Some(case) = case.filter(|case| case.is_authors_fault) else {
+    let Some((case, culprit)) = case.and_then(|case| Some((case, case.culprit?))) else {
         let message = format!("it could not be judged: {}", result.message);
         return Some(problem.finding_on(Code::JudgeError, Some(&juror.program), message));
     };
     let occasion = format!("{} with {}", case.name, result.program);
-    (known.iter().all(|finding| finding.code != Code::CheckerBroken))
-        .then(|| faults::broken(problem, Code::CheckerBroken, &occasion, &case.message))
+    (known.iter().all(|finding| finding.code != culprit.code_when_broken()))
+        .then(|| faults::broken(problem, culprit, &occasion, &case.message))
 }

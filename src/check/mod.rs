@@ -11,10 +11,10 @@ mod since;
 use self::hearing::Hearing;
 pub use self::since::History;
 use crate::error::Result;
-use crate::finding::{Code, Finding};
+use crate::finding::Finding;
 use crate::judging::{ChangedCase, Engine, Examiner, ProblemSummary, ProgramResult, jury};
 use crate::package;
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Problem, ToolKind};
 use crate::survey::lock::Lock;
 use crate::survey::{self, Depth, Fault, Study, Workshop, faults};
 
@@ -87,7 +87,7 @@ impl Evidence {
         let usable = studies.iter().filter_map(|study| {
             let case = study.supplied().filter(|case| case.answer.is_some() || !needs_answer)?;
             let is_doubtful = match study.fault {
-                Some(Fault::Broken(Code::CheckerBroken, _)) => return None,
+                Some(Fault::Broken(ToolKind::Checker | ToolKind::Interactor, _)) => return None,
                 Some(Fault::Invalid(_)) => true,
                 _ => {
                     study.disagreement.is_some()

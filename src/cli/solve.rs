@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::judging::{Examiner, Material, ToolFailure};
 use crate::loading;
 use crate::problem::{Case, Code, Data, Problem};
-use crate::program::{Content, SOLVER_ARGUMENT};
+use crate::program::{Content, SOLVER_ARGUMENT, never};
 use crate::report::terminal::diagnostics;
 use crate::solvers::{self, Detail, SolveError, Solver};
 use crate::text::{CleanReader, shown_path};
@@ -104,12 +104,13 @@ fn with_program(
         .map_err(|error| Error::unreadable(name, error))?;
     let engine = shell.engine(&args.engine, workspace, std::slice::from_ref(problem), &[])?;
     let case = Case::new("input".to_owned(), Data::File(name.to_owned()), None);
-    match Examiner::for_one_program(&engine, problem).reference_output(&case, &input.content) {
+    let solved = Examiner::for_one_program(&engine, problem).solve(&case, &input.content, &never);
+    match solved.and_then(|solved| Ok(solved?)) {
         Ok(output) => {
             shell.console.emit(|out| io::copy(&mut output.reader()?, out).map(drop));
             Ok(Outcome::Success)
         }
-        Err(ToolFailure::Broken(message)) => {
+        Err(ToolFailure::Broken(_, message)) => {
             shell.console.complain(&diagnostics::failure(&message));
             Ok(Outcome::Rejected)
         }

@@ -2,7 +2,6 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
 
 use super::CaseResult;
@@ -92,32 +91,8 @@ impl Engine {
     }
 
     /// Runs `work` once on every worker. It must start no parallel work of its own.
-    pub fn on_each_worker<T: Send>(&self, work: impl Fn() -> T + Sync) -> Vec<T> {
+    pub(super) fn on_each_worker<T: Send>(&self, work: impl Fn() -> T + Sync) -> Vec<T> {
         self.pool.broadcast(|_| work())
-    }
-
-    /// Does `work` for each item, handed out in order, with a step of progress for each.
-    pub fn map<I: Sync, T: Send>(
-        &self,
-        items: &[I],
-        work: impl Fn(&I) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        self.announce(Event::Planned(items.len()));
-        let next = AtomicUsize::new(0);
-        let shares = self.on_each_worker(|| {
-            let mut done = Vec::new();
-            while !self.runner.interrupt.is_requested() {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(item) = items.get(index) else { break };
-                done.push((index, work(item)));
-                self.announce(Event::Advanced(1));
-            }
-            done
-        });
-        self.runner.interrupt.check()?;
-        let mut done: Vec<_> = shares.into_iter().flatten().collect();
-        done.sort_by_key(|(index, _)| *index);
-        Ok(done.into_iter().map(|(_, value)| value).collect())
     }
 }
 

@@ -1,13 +1,13 @@
 //! A problem made ready for judging: its own programs built, and its cases read, each at most once.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::score::max_score;
-use super::{CaseData, Engine, Material, ProblemSummary, ToolFailure};
-use crate::digest::{Digest, Key};
+use super::{CaseData, Engine, ToolFailure};
+use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::problem::{Case, Data, Problem, ProgramSpec};
-use crate::program::{BuildFailure, Content, Program, Runner, digest_of_sources};
+use crate::problem::{Case, Problem, ProgramSpec, Scoring};
+use crate::program::{BuildFailure, Content, Program, Runner, never};
 
 /// What outputs are compared with.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -29,6 +29,7 @@ pub struct Examiner<'a> {
     cases: Vec<Kept>,
     /// Of each case that has been read, so that the summary need not read it again.
     digests: Vec<OnceLock<(Digest, Option<Digest>)>>,
+    group_sizes: OnceLock<HashMap<String, u32>>,
 }
 
 #[derive(Default)]
@@ -47,7 +48,8 @@ impl<'a> Examiner<'a> {
     pub fn for_one_program(engine: &'a Engine, problem: &'a Problem) -> Self {
         let programs = problem.own_programs().map(|spec| (spec, OnceLock::new())).collect();
         let digests = vec![OnceLock::new(); problem.cases.len()];
-        Self { engine, problem, against: Against::Answers, programs, cases: Vec::new(), digests }
+        let (against, cases, group_sizes) = Default::default();
+        Self { engine, problem, against, programs, cases, digests, group_sizes }
     }
 
     pub fn against(self, against: Against) -> Self {
@@ -77,6 +79,28 @@ impl<'a> Examiner<'a> {
         self.cases.get(index).map_or_else(read, |kept| kept.data.get_or_init(read).clone())
     }
 
+    /// Of a case's input and answer. A file that cannot be read gives its JE where it is judged on.
+    pub(super) fn digests_of(&self, index: usize) -> Option<&(Digest, Option<Digest>)> {
+        if self.digests[index].get().is_none() {
+            _ = self.case_data(index);
+        }
+        self.digests[index].get()
+    }
+
+    /// The points that full credit on this case stands for, if it is in a group with points.
+    pub(super) fn worth_of(&self, case: &Case) -> Option<f64> {
+        let group = self.problem.group_of(case).filter(|group| group.points > 0.0)?;
+        let sizes = self.group_sizes.get_or_init(|| {
+            let mut sizes = HashMap::new();
+            for name in self.problem.cases.iter().filter_map(|case| case.group.clone()) {
+                *sizes.entry(name).or_default() += 1;
+            }
+            sizes
+        });
+        let sharers = sizes.get(&group.name).filter(|_| group.scoring == Scoring::Sum);
+        Some(group.points / f64::from(*sharers.unwrap_or(&1)))
+    }
+
     /// The programs that judging these cases will need.
     pub(super) fn needed_programs(&self, cases: &[usize]) -> Vec<&'a ProgramSpec> {
         let Problem { output, reference, .. } = self.problem;
@@ -85,7 +109,7 @@ impl<'a> Examiner<'a> {
         tools.chain(reference.as_ref().filter(|_| needs_reference)).collect()
     }
 
-    fn uses_reference(&self, case: &Case) -> bool {
+    pub(super) fn uses_reference(&self, case: &Case) -> bool {
         self.problem.reference.is_some()
             && self.problem.can_make_answers()
             && (self.against == Against::Reference || case.answer.is_none())
@@ -104,78 +128,12 @@ impl<'a> Examiner<'a> {
             };
         }
         let run = || {
-            let output = self.reference_output(case, &data.input.content)?;
-            let cache = &self.runner().cache;
-            Material::of(output, self.problem.has_raw_answers(), cache)
-                .map(|answer| answer.content)
-                .map_err(|error| cache.unwritable(error))
+            let output =
+                self.solve(case, &data.input.content, &never)?.map_err(ToolFailure::from)?;
+            Ok(self.cleaned(output, self.problem.has_raw_answers())?.content)
         };
         self.cases
             .get(index)
             .map_or_else(run, |kept| kept.reference_output.get_or_init(run).clone())
-    }
-
-    /// A hash of all that a case's result depends on, but for the program and its limits.
-    pub fn case_key(&self, index: usize, data: &CaseData) -> Result<Key, ToolFailure> {
-        let (problem, case) = (self.problem, &self.problem.cases[index]);
-        let mut key = self.with_options(Key::new("case"), case)?.value(&(
-            self.engine.isolation(),
-            data.input.digest,
-            problem.output.comparison,
-            problem.output.passes,
-        ));
-        for (kind, tool) in problem.output.tools() {
-            let digest = self.tool(kind.name(), &tool.program)?.digest;
-            key = key.value(&(kind, digest, tool.protocol, problem.limits.for_tool(kind)));
-            key = key.value(&tool.arguments);
-            key = key.value(&tool.protocol.speaks_of_points().then(|| problem.worth_of(case)));
-        }
-        Ok(match problem.reference.as_ref().filter(|_| self.uses_reference(case)) {
-            Some(reference) => key.value(&self.tool("reference", reference)?.digest),
-            None => key.value(&data.answer.as_ref().map(|answer| answer.digest)),
-        })
-    }
-
-    fn with_options(&self, mut key: Key, case: &Case) -> Result<Key> {
-        let Some(options) = &case.options else { return Ok(key) };
-        key = key.value(&(&options.arguments, options.comparison, &options.checker_arguments));
-        key = key.value(&options.credit);
-        for (name, path) in &options.files {
-            let file = Material::read(&Data::File(path.clone()), true, &self.runner().cache)?;
-            key = key.bytes(name.as_os_str().as_encoded_bytes()).value(&file.digest);
-        }
-        Ok(key)
-    }
-
-    /// Its digest is the same on any machine that has the same problem.
-    pub fn summary(&self) -> Result<ProblemSummary> {
-        let problem = self.problem;
-        let all: Vec<_> = (0..problem.cases.len()).collect();
-        let tools: Vec<_> = problem
-            .output
-            .tools()
-            .map(|(kind, tool)| (kind, tool.protocol, &tool.arguments))
-            .collect();
-        let mut key = Key::new("problem")
-            .value(&(&problem.limits, &problem.groups, tools))
-            .value(&(problem.output.comparison, problem.output.passes));
-        for spec in self.needed_programs(&all) {
-            key = key.value(&digest_of_sources(spec, &self.runner().languages));
-        }
-        for (index, case) in problem.cases.iter().enumerate() {
-            self.runner().interrupt.check()?;
-            if self.digests[index].get().is_none() {
-                // A file that cannot be read gives its JE where it is judged on.
-                _ = self.case_data(index);
-            }
-            let digests = self.digests[index].get();
-            key = self.with_options(key, case)?.value(&(&case.name, &case.group, digests));
-        }
-        Ok(ProblemSummary {
-            id: problem.id.clone(),
-            title: problem.title.clone(),
-            max_score: max_score(problem, &all),
-            digest: key.finish().to_string(),
-        })
     }
 }

@@ -1,21 +1,25 @@
 //! Judges programs on a problem's cases: runs them, classifies what happened, and scores it.
 
+mod assessment;
 mod case_data;
-mod checker;
 mod classify;
+mod consultation;
 mod contender;
 mod engine;
 mod examiner;
 mod explain;
 pub mod jury;
+mod keys;
 mod result;
 mod schedule;
 mod score;
+mod sweep;
+mod tool_failure;
 mod tools;
 mod trial;
 
+pub use assessment::Assessment;
 pub use case_data::{CaseData, Material};
-pub use checker::Assessment;
 pub use classify::run_failure;
 pub use contender::Entry;
 pub use engine::{Engine, EngineOptions, Event};
@@ -26,5 +30,6 @@ pub use result::{
     ReportedLimits, Score, Speech,
 };
 pub use score::Stop;
-pub use tools::ToolFailure;
+pub use sweep::Swept;
+pub use tool_failure::{ToolFailure, Unsolved};
 pub use trial::{Attempt, Trial};

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::compare::Diff;
 use crate::limits::Limits;
+use crate::problem::ToolKind;
 use crate::sandbox::RunOutcome;
 use crate::text::shorten;
 use crate::units::{ByteSize, as_kib, as_milliseconds, decimal};
@@ -126,9 +127,9 @@ pub struct CaseResult {
     /// Given for a program's first few failures. It holds case data.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Arc<Detail>>,
-    /// For a JE, whether one of the problem's own programs is to blame.
+    /// For a JE, which of the problem's own programs is to blame, if one is.
     #[serde(skip)]
-    pub is_authors_fault: bool,
+    pub culprit: Option<ToolKind>,
 }
 
 impl CaseResult {
@@ -144,7 +145,7 @@ impl CaseResult {
             message,
             credit: Score::default(),
             detail: None,
-            is_authors_fault: false,
+            culprit: None,
         }
     }
 

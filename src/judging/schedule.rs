@@ -209,8 +209,9 @@ impl<'a> Active<'a> {
                 let Entry { examiner, cases, .. } = self.contender.entry;
                 let name = &examiner.problem.cases[cases[position]].name;
                 let result = CaseResult::new(name, Verdict::JudgeError, failure.to_string());
-                let is_authors_fault = matches!(failure, ToolFailure::Broken(_));
-                self.sheet.record(position, CaseResult { is_authors_fault, ..result });
+                let culprit =
+                    if let ToolFailure::Broken(kind, _) = failure { Some(kind) } else { None };
+                self.sheet.record(position, CaseResult { culprit, ..result });
             }
         }
     }

@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::checker::Consultation;
 use super::classify::is_borderline;
+use super::consultation::Consultation;
 use super::explain::{dialogue_ending, if_small, read_remark, sub_case};
 use super::{Assessment, CaseResult, Examiner, Score, ToolFailure, captured_text, run_failure};
 use crate::error::Error;
@@ -103,9 +103,9 @@ impl Examiner<'_> {
                 None => return self.conclude(trial, result, pass),
             }
         }
-        Err(ToolFailure::Broken(format!(
-            "the checker asked for more passes than the {most_passes} allowed"
-        )))
+        let kind = self.problem.output.tools().next().map_or(ToolKind::Checker, |(kind, _)| kind);
+        let what = format!("asked for more passes than the {most_passes} allowed");
+        Err(ToolFailure::broken(kind, &what, ""))
     }
 
     /// What the checker, or else the comparison, makes of an output that is at hand.
@@ -133,7 +133,10 @@ impl Examiner<'_> {
     }
 
     /// Runs a program for its output alone. A run that fails gives its result instead.
-    pub fn produce(&self, trial: &Trial<'_>) -> Result<Result<Content, CaseResult>, ToolFailure> {
+    pub(super) fn produce(
+        &self,
+        trial: &Trial<'_>,
+    ) -> Result<Result<Content, CaseResult>, ToolFailure> {
         let (pass, output) = match &self.problem.output.interactor {
             Some(tool) => {
                 let mut interactor =

@@ -14,7 +14,7 @@ pub fn check_validation_data(examiner: &Examiner<'_>) -> Result<Vec<Finding>> {
     let findings = examiner.engine.map(cases, |tried| {
         let fault = match fault(examiner, tried) {
             Ok(fault) => fault,
-            Err(ToolFailure::Broken(message)) => Some((Code::CheckerBroken, message)),
+            Err(ToolFailure::Broken(kind, message)) => Some((kind.code_when_broken(), message)),
             Err(ToolFailure::Toolchain(message)) => Some((Code::LanguageMissing, message)),
             Err(ToolFailure::Judge(error)) => return Err(error),
         };

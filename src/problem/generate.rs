@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::load::Loader;
+use super::loader::Loader;
 use super::spec::WrittenRule;
 use super::{Case, Data, MOST_CASES, ProgramSpec};
 use crate::diagnostic::Diagnostic;

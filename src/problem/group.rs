@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::load::Loader;
+use super::loader::Loader;
 use super::spec::WrittenGroup;
 use crate::diagnostic::Diagnostic;
 use crate::input_format::{Bounds, InputFormat};

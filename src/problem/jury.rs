@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::load::Loader;
+use super::loader::Loader;
 use super::spec::WrittenExpectation;
 use crate::toml_file::At;
 use crate::verdict::Verdict::{

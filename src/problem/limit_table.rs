@@ -6,6 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::ToolKind;
 use crate::language::{Language, Languages};
 use crate::limits::{LimitSettings, Limits};
 use crate::toml_file::{At, Size, Time, TomlFile, WrittenLimits};
@@ -34,25 +35,6 @@ pub struct WrittenLimitTable {
     validator: Option<WrittenLimits>,
     /// Limits for generators.
     generator: Option<WrittenLimits>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub enum ToolKind {
-    Checker,
-    Interactor,
-    Validator,
-    Generator,
-}
-
-impl ToolKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Checker => "checker",
-            Self::Interactor => "interactor",
-            Self::Validator => "validator",
-            Self::Generator => "generator",
-        }
-    }
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -105,6 +87,7 @@ impl LimitTable {
         self.solution_settings(language).resolve()
     }
 
+    /// A reference runs under the limits on a solution instead.
     pub fn for_tool(&self, tool: ToolKind) -> Limits {
         let output = if tool == ToolKind::Generator { 1024 } else { 256 };
         let defaults = LimitSettings {

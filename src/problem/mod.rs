@@ -8,16 +8,15 @@ mod group;
 mod jury;
 mod limit_table;
 mod load;
+mod loader;
 mod package;
 mod program_spec;
+mod rules;
 mod selection;
 pub mod spec;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 pub use case::{
     Case, CaseOptions, CreditRule, Data, LARGEST_CASE_FILE, MOST_CASES, case_order,
@@ -26,14 +25,13 @@ pub use case::{
 pub use generate::{GenerateRule, Generator};
 pub use group::{Group, Scoring};
 pub use jury::{Expectation, JURY_FOLDERS, JuryFolder, Promise};
-pub use limit_table::{LimitTable, ToolKind, WrittenLimitTable};
+pub use limit_table::{LimitTable, WrittenLimitTable};
 pub use package::{Demand, Inference, Juror, Margins, Package, Unpacked, ValidationCase};
 pub use program_spec::{Bundle, Code, Library, Preparation, ProgramSpec, Role, with_constants};
+pub use rules::{InputRules, OutputRules, Protocol, Tool, ToolKind};
 
-use crate::compare::Comparison;
 use crate::diagnostic::SourceFile;
 use crate::finding::Finding;
-use crate::input_format::InputFormat;
 use crate::text::relative_path;
 
 #[derive(Debug)]
@@ -76,52 +74,6 @@ pub enum Origin {
     Package(Box<Package>),
 }
 
-#[derive(Debug, Default)]
-pub struct InputRules {
-    pub format: Option<InputFormat>,
-    pub validators: Vec<Tool>,
-    /// Whether inputs are passed on byte for byte.
-    pub raw: bool,
-}
-
-#[derive(Debug, Default)]
-pub struct OutputRules {
-    /// Used when there is neither a checker nor an interactor.
-    pub comparison: Comparison,
-    pub checker: Option<Tool>,
-    pub interactor: Option<Tool>,
-    /// The most times that one case may run the program, if that is more than once.
-    pub passes: Option<u32>,
-}
-
-impl OutputRules {
-    /// The interactor and the checker, where they exist.
-    pub fn tools(&self) -> impl Iterator<Item = (ToolKind, &Tool)> {
-        let interactor = self.interactor.iter().map(|tool| (ToolKind::Interactor, tool));
-        interactor.chain(self.checker.iter().map(|tool| (ToolKind::Checker, tool)))
-    }
-}
-
-/// A checker, an interactor or a validator.
-#[derive(Debug, Clone)]
-pub struct Tool {
-    pub program: ProgramSpec,
-    pub protocol: Protocol,
-    /// Given after those that the protocol lays down.
-    pub arguments: Vec<String>,
-}
-
-/// How the judge calls a checker, an interactor or a validator, and reads its reply.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    /// Exit code 0 accepts.
-    #[default]
-    Testlib,
-    /// Exit code 42 accepts.
-    Kattis,
-}
-
 impl Problem {
     pub fn spec(&self) -> Option<&SourceFile> {
         match &self.origin {
@@ -159,13 +111,6 @@ impl Problem {
         self.groups.iter().find(|group| Some(&group.name) == case.group.as_ref())
     }
 
-    /// The points that full credit on this case stands for, if it is in a group with points.
-    pub fn worth_of(&self, case: &Case) -> Option<f64> {
-        let group = self.group_of(case).filter(|group| group.points > 0.0)?;
-        let size = || self.cases.iter().filter(|other| other.group == case.group).count().max(1);
-        Some(group.points / if group.scoring == Scoring::Sum { size() as f64 } else { 1.0 })
-    }
-
     /// What the validator at this index is told about a case, besides its group.
     pub fn validator_arguments(&self, case: &Case, index: usize) -> Vec<String> {
         let own = self.input.validators.get(index).map(|validator| &validator.arguments);
@@ -177,10 +122,7 @@ impl Problem {
     /// The reference, the tools and the generators.
     pub fn own_programs(&self) -> impl Iterator<Item = &ProgramSpec> {
         let tools = self.output.tools().map(|(_, tool)| tool).chain(&self.input.validators);
-        let generators = self.generate.iter().filter_map(|rule| match &rule.generator {
-            Generator::Command { program, .. } => Some(program),
-            Generator::Format(_) => None,
-        });
+        let generators = self.generate.iter().filter_map(GenerateRule::program);
         self.reference.iter().chain(tools.map(|tool| &tool.program)).chain(generators)
     }
 

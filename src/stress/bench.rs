@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::Plan;
 use crate::error::{Error, Result};
 use crate::input_format::Bounds;
-use crate::judging::{Attempt, CaseResult, Examiner, Material, ToolFailure, Trial, run_failure};
-use crate::problem::{Case, Code, Data};
+use crate::judging::{Attempt, CaseResult, Examiner, ToolFailure, Trial, run_failure};
+use crate::problem::{Case, Code, Data, ToolKind};
 use crate::program::{Content, Program, never};
 use crate::solvers::{self, Detail, Solver};
 use crate::text::{printable_lines, shorten};
@@ -91,12 +91,16 @@ impl<'a> Bench<'a> {
     pub fn new(examiner: &'a Examiner<'a>, plan: &Plan) -> Result<Self> {
         let problem = examiner.problem;
         let reference = problem.reference.iter().filter(|_| problem.can_make_answers());
-        let validators = problem.input.validators.iter().map(|tool| ("validator", &tool.program));
-        let tools = problem.output.tools().map(|(kind, tool)| (kind.name(), &tool.program));
-        let own: Vec<_> =
-            reference.map(|spec| ("reference", spec)).chain(validators).chain(tools).collect();
+        let validators =
+            problem.input.validators.iter().map(|tool| (ToolKind::Validator, &tool.program));
+        let tools = problem.output.tools().map(|(kind, tool)| (kind, &tool.program));
+        let own: Vec<_> = reference
+            .map(|spec| (ToolKind::Reference, spec))
+            .chain(validators)
+            .chain(tools)
+            .collect();
         let built =
-            examiner.engine.map(&own, |(role, spec)| examiner.tool(role, spec).map(drop))?;
+            examiner.engine.map(&own, |&(kind, spec)| examiner.tool(kind, spec).map(drop))?;
         built.into_iter().collect::<Result<(), _>>()?;
         let program = examiner.runner().build(&plan.program);
         let program = program.map_err(|failure| Error::Judge(failure.to_string()))?;
@@ -184,27 +188,18 @@ impl<'a> Bench<'a> {
         input: &Content,
         cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Result<Content, Trouble> {
-        let (examiner, nothing) = (self.examiner, Content::default());
-        let Some(spec) = examiner.problem.reference.as_ref().filter(|_| self.has_answers()) else {
-            return Ok(nothing);
-        };
-        let trial = examiner.trial(examiner.tool("reference", spec)?, &self.case, input, &nothing);
-        let output = examiner.produce(&Trial { cancelled, ..trial })?.map_err(|result| {
-            let said = result.detail.as_ref().map_or("", |detail| &detail.stderr);
-            let cause = format!("the reference got {}: {}\n{said}", result.verdict, result.message);
-            match is_over_limit(result.verdict) {
-                true => Trouble::ReferenceOverLimit(cause.trim_end().into()),
-                false => ToolFailure::Broken(cause.trim_end().into()).into(),
+        if !self.has_answers() {
+            return Ok(Content::default());
+        }
+        match self.examiner.solve(&self.case, input, cancelled)? {
+            Ok(output) => {
+                Ok(self.examiner.cleaned(output, self.examiner.problem.has_raw_answers())?.content)
             }
-        })?;
-        Ok(self.cleaned(output, examiner.problem.has_raw_answers())?)
-    }
-
-    /// Without CRLF or a byte-order mark, unless it is to be used `raw`.
-    pub fn cleaned(&self, text: Content, raw: bool) -> Result<Content> {
-        let cache = &self.examiner.runner().cache;
-        let clean = Material::of(text, raw, cache).map_err(|error| cache.unwritable(error));
-        Ok(clean?.content)
+            Err(run) if is_over_limit(run.verdict) => {
+                Err(Trouble::ReferenceOverLimit(ToolFailure::from(run).to_string()))
+            }
+            Err(run) => Err(run.into()),
+        }
     }
 
     /// Holds an answer that was worked out in this process to one from an ordinary run.
@@ -215,7 +210,7 @@ impl<'a> Bench<'a> {
         let answer = self.reference_answer(&content(&failure.input), &never)?;
         if bytes_of(&answer)? != bytes_of(&failure.answer)? {
             return Err(
-                ToolFailure::Broken("the reference gave two different answers".into()).into()
+                ToolFailure::broken(ToolKind::Reference, "gave two different answers", "").into()
             );
         }
         Ok(())

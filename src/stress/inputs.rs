@@ -214,7 +214,7 @@ impl<'a> Inputs<'a> {
             return Ok(Drawn::Nothing);
         }
         let input = examiner.generate(rule, seed as u32 >> 1, (turn / period % indices) as u32)?;
-        let input = bytes_of(&self.bench.cleaned(input, examiner.problem.input.raw)?)?;
+        let input = bytes_of(&examiner.cleaned(input, examiner.problem.input.raw)?.content)?;
         match self.bench.check_valid(&input) {
             Err(Trouble::Invalid(why)) => {
                 Ok(Drawn::Refused(format!("from the rule `{}`: {why}", rule.name)))

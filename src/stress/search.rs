@@ -3,13 +3,14 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::bench::{Bench, Failure, Judged, Trouble};
 use super::inputs::{Drawn, Inputs, TINY_SIZE};
 use super::{Search, Tally, pace};
 use crate::error::{Error, Result};
-use crate::judging::Event;
+use crate::judging::{Event, Swept};
 use crate::program::never;
 use crate::text::count;
 use crate::verdict::Verdict;
@@ -23,15 +24,6 @@ const PROGRESS_PERIOD: u64 = 100;
 enum Halt {
     Failed(Failure),
     Trouble(Trouble, Vec<u8>),
-}
-
-/// What one worker saw, besides runs that passed.
-#[derive(Default)]
-struct Log {
-    /// The places with no input to run, and whether that is because it was refused.
-    skipped: Vec<(u64, bool)>,
-    first_refusal: Option<(u64, String)>,
-    halt: Option<(u64, Halt)>,
 }
 
 struct Searcher<'a> {
@@ -169,78 +161,71 @@ impl Searcher<'_> {
 
     /// Tries these places up to the first that halts the search, and accounts for those before it.
     fn stretch(&mut self, places: Range<u64>, tally: &mut Tally) -> Option<(u64, Halt)> {
-        let shared = Shared {
-            next: places.start.into(),
-            end: places.end.into(),
-            runs: tally.runs.into(),
-            announced: AtomicU64::new(0),
-        };
-        let mut logs = self.bench.examiner.engine.on_each_worker(|| self.work(&shared));
-        let halt =
-            logs.iter_mut().filter_map(|log| log.halt.take()).min_by_key(|(place, _)| *place);
-        let end = shared.end.into_inner().min(shared.next.into_inner());
-        let skipped = || logs.iter().flat_map(|log| &log.skipped).filter(|(place, _)| *place < end);
-        tally.runs += end - places.start - skipped().count() as u64;
-        self.refused += skipped().filter(|(_, is_refused)| *is_refused).count();
-        let refusal = logs.into_iter().filter_map(|log| log.first_refusal).min();
-        let refusal = refusal.filter(|(place, _)| *place < end).map(|(_, why)| why);
+        let (start, log) = (places.start, Log { runs: tally.runs.into(), ..Log::default() });
+        let Swept { end, found } = self.bench.examiner.engine.sweep(
+            places,
+            |place| self.is_over(place),
+            |place, is_unwanted| self.try_place(place, is_unwanted, &log),
+        );
+        let mut skipped = log.skipped.into_inner().unwrap_or_else(PoisonError::into_inner);
+        skipped.places.retain(|(place, _)| *place < end);
+        tally.runs += end - start - skipped.places.len() as u64;
+        self.refused += skipped.places.iter().filter(|(_, is_refused)| *is_refused).count();
+        let refusal = skipped.first_refusal.filter(|(place, _)| *place < end).map(|(_, why)| why);
         self.first_refusal = self.first_refusal.take().or(refusal);
-        let halt = halt.filter(|(place, _)| *place == end);
-        self.next = end + u64::from(halt.is_some());
-        halt
+        self.next = end + u64::from(found.is_some());
+        found.map(|halt| (end, halt))
     }
 
-    fn work(&self, shared: &Shared) -> Log {
-        let mut log = Log::default();
-        // Every place that is taken is seen to, so the time is looked at before taking one.
-        while !self.is_over(shared.next.load(Relaxed)) {
-            let place = shared.next.fetch_add(1, Relaxed);
-            let is_unwanted = || place >= shared.end.load(Relaxed);
-            if is_unwanted() {
-                break;
-            }
-            let halt = match self.inputs.draw(place) {
-                Ok(Drawn::Input(input)) => match self.bench.judge(&input, 1.0, &is_unwanted) {
-                    Ok(Judged::Passed(_)) => {
-                        self.count_run(shared);
-                        continue;
-                    }
-                    Ok(Judged::Failed(failure)) => Halt::Failed(failure),
-                    Err(trouble) => Halt::Trouble(trouble, input),
-                },
-                Ok(Drawn::Refused(why)) => {
-                    log.skipped.push((place, true));
-                    log.first_refusal.get_or_insert((place, why));
-                    continue;
-                }
-                Ok(Drawn::Nothing) => {
-                    log.skipped.push((place, false));
-                    continue;
-                }
-                Err(trouble) => Halt::Trouble(trouble, Vec::new()),
-            };
-            shared.end.fetch_min(place, Relaxed);
-            log.halt = Some((place, halt));
-            break;
+    fn try_place(
+        &self,
+        place: u64,
+        is_unwanted: &(dyn Fn() -> bool + Sync),
+        log: &Log,
+    ) -> Option<Halt> {
+        match self.inputs.draw(place) {
+            Ok(Drawn::Input(input)) => match self.bench.judge(&input, 1.0, is_unwanted) {
+                Ok(Judged::Passed(_)) => self.count_run(log),
+                Ok(Judged::Failed(failure)) => return Some(Halt::Failed(failure)),
+                Err(trouble) => return Some(Halt::Trouble(trouble, input)),
+            },
+            Ok(Drawn::Refused(why)) => log.skip(place, Some(why)),
+            Ok(Drawn::Nothing) => log.skip(place, None),
+            Err(trouble) => return Some(Halt::Trouble(trouble, Vec::new())),
         }
-        log
+        None
     }
 
-    fn count_run(&self, shared: &Shared) {
-        let (runs, elapsed) = (shared.runs.fetch_add(1, Relaxed) + 1, self.start.elapsed());
+    fn count_run(&self, log: &Log) {
+        let (runs, elapsed) = (log.runs.fetch_add(1, Relaxed) + 1, self.start.elapsed());
         let period = elapsed.as_millis() as u64 / PROGRESS_PERIOD;
-        if shared.announced.swap(period, Relaxed) != period {
+        if log.announced.swap(period, Relaxed) != period {
             self.bench.examiner.engine.announce(Event::Doing(pace(runs, elapsed)));
         }
     }
 }
 
-/// What the workers of one stretch share.
-struct Shared {
-    next: AtomicU64,
-    /// Falls to the earliest place that halts the search.
-    end: AtomicU64,
+/// What the workers of one stretch saw.
+#[derive(Default)]
+struct Log {
     runs: AtomicU64,
     /// The period in which progress was last announced.
     announced: AtomicU64,
+    skipped: Mutex<Skipped>,
+}
+
+#[derive(Default)]
+struct Skipped {
+    /// Those with no input to run, and whether that is because it was refused.
+    places: Vec<(u64, bool)>,
+    first_refusal: Option<(u64, String)>,
+}
+
+impl Log {
+    fn skip(&self, place: u64, refusal: Option<String>) {
+        let mut skipped = self.skipped.lock().unwrap_or_else(PoisonError::into_inner);
+        skipped.places.push((place, refusal.is_some()));
+        let refusals = [skipped.first_refusal.take(), refusal.map(|why| (place, why))];
+        skipped.first_refusal = refusals.into_iter().flatten().min();
+    }
 }

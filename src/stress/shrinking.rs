@@ -1,13 +1,12 @@
 //! Tries the shrinker's candidates on all workers, within a time budget.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::bench::{Bench, Failure, Trouble};
 use super::{Shrinking, Tally};
 use crate::error::{Error, Result};
 use crate::input_format::{self, Oracle};
-use crate::judging::{Event, ToolFailure};
+use crate::judging::{Event, Swept, ToolFailure};
 use crate::text::count;
 
 /// A candidate runs on past its time limit, so that one which only just times out can be told and
@@ -98,28 +97,16 @@ impl Oracle for Shrinker<'_> {
     }
 
     fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Option<usize> {
-        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(candidates.len()));
-        let ends = self.bench.examiner.engine.on_each_worker(|| {
-            loop {
-                let place = next.fetch_add(1, Relaxed);
-                let is_unwanted = || place >= end.load(Relaxed) || self.wants_to_stop();
-                if is_unwanted() {
-                    return None;
-                }
-                if let Some(found) =
-                    self.try_candidate(&candidates[place], &is_unwanted).transpose()
-                {
-                    end.fetch_min(place, Relaxed);
-                    return Some((place, found));
-                }
-            }
-        });
-        let first = ends.into_iter().flatten().min_by_key(|(place, _)| *place);
-        self.runs += first.as_ref().map_or(candidates.len(), |(place, _)| place + 1) as u64;
-        let (place, found) = first?;
-        self.best = found.map_err(|error| self.error = Some(error)).ok()?;
+        let step = |place: u64, is_unwanted: &(dyn Fn() -> bool + Sync)| {
+            let cancelled = || is_unwanted() || self.wants_to_stop();
+            self.try_candidate(&candidates[place as usize], &cancelled).transpose()
+        };
+        let (engine, places) = (self.bench.examiner.engine, 0..candidates.len() as u64);
+        let Swept { end, found } = engine.sweep(places, |_| self.wants_to_stop(), step);
+        self.runs += end + u64::from(found.is_some());
+        self.best = found?.map_err(|error| self.error = Some(error)).ok()?;
         self.show_best();
-        Some(place)
+        Some(end as usize)
     }
 
     fn wants_to_stop(&self) -> bool {

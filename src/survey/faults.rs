@@ -3,7 +3,7 @@
 use super::study::{Fault, Study};
 use super::workshop::{Objection, Piece};
 use crate::finding::{Code, Finding};
-use crate::problem::{GenerateRule, Problem};
+use crate::problem::{GenerateRule, Problem, ToolKind};
 
 /// Gathers findings about cases, and folds those that have the same cause into the first.
 pub struct Causes<'a, K>(Vec<(K, Finding, Vec<&'a str>)>);
@@ -31,7 +31,7 @@ pub fn findings(problem: &Problem, studies: &[Study<'_>]) -> Vec<Finding> {
     for study in studies {
         let (name, rule) = (&*study.case.name, study.rule.map(|(rule, _)| rule));
         match (&study.fault, rule) {
-            (None | Some(Fault::Unsolved), _) => {}
+            (None | Some(Fault::Untried), _) => {}
             (Some(Fault::Invalid(objection)), None) => {
                 findings.push(invalid(problem, study, objection));
             }
@@ -47,14 +47,16 @@ pub fn findings(problem: &Problem, studies: &[Study<'_>]) -> Vec<Finding> {
                     problem.finding_on(Code::ReferenceFailed, problem.reference.as_ref(), message)
                 })
             }
-            (Some(Fault::Broken(Code::GeneratorFailed, message)), Some(rule)) => {
+            (Some(Fault::Broken(ToolKind::Generator, message)), Some(rule)) => {
                 causes.add((Code::GeneratorFailed, first_user(problem, rule)), name, || {
                     let message = format!("cannot make {name}: {message}");
                     problem.finding_in_spec(Code::GeneratorFailed, Some(rule.line), message)
                 });
             }
-            (Some(Fault::Broken(code, message)), _) => {
-                causes.add((*code, 0), name, || broken(problem, *code, name, message));
+            (Some(Fault::Broken(kind, message)), _) => {
+                causes.add((kind.code_when_broken(), 0), name, || {
+                    broken(problem, *kind, name, message)
+                });
             }
         }
     }
@@ -76,18 +78,16 @@ fn invalid(problem: &Problem, study: &Study<'_>, objection: &Objection) -> Findi
     }
 }
 
-/// The finding for a validator, a reference, a checker or an interactor that failed on a case.
-pub fn broken(problem: &Problem, code: Code, case: &str, message: &str) -> Finding {
-    let (checker, interactor) = (&problem.output.checker, &problem.output.interactor);
-    let (code, program) = match code {
-        _ if message.starts_with("the interactor") => {
-            (Code::CheckerBroken, interactor.as_ref().map(|tool| &tool.program))
-        }
-        Code::ReferenceFailed => (code, problem.reference.as_ref()),
-        Code::ValidatorBroken => (code, problem.input.validators.first().map(|tool| &tool.program)),
-        _ => (code, checker.as_ref().or(interactor.as_ref()).map(|tool| &tool.program)),
+/// The finding for one of the problem's own programs that failed on a case.
+pub fn broken(problem: &Problem, kind: ToolKind, case: &str, message: &str) -> Finding {
+    let tool = match kind {
+        ToolKind::Checker => problem.output.checker.as_ref(),
+        ToolKind::Interactor => problem.output.interactor.as_ref(),
+        ToolKind::Validator => problem.input.validators.first(),
+        ToolKind::Generator | ToolKind::Reference => None,
     };
-    problem.finding_on(code, program, format!("on {case}, {message}"))
+    let program = tool.map(|tool| &tool.program).or(problem.reference.as_ref());
+    problem.finding_on(kind.code_when_broken(), program, format!("on {case}, {message}"))
 }
 
 /// The finding for a stored answer that the reference disagrees with. `-` is the stored one.

@@ -75,7 +75,7 @@ pub fn survey<'a>(
     // Whatever was under way at the time-out is dropped, so that the jobs make no difference.
     for study in studies.iter_mut().skip(first_timeout.into_inner().saturating_add(1)) {
         if study.made.answer.take().is_some() || matches!(study.fault, Some(Fault::Reference(_))) {
-            (study.fault, study.disagreement) = (Some(Fault::Unsolved), None);
+            (study.fault, study.disagreement) = (Some(Fault::Untried), None);
         }
     }
     Ok(studies)

@@ -1,13 +1,12 @@
 //! What is found out about one case: its input, its answer, and whether both can be trusted.
 
 use super::lock::{Lock, entry_name};
-use super::workshop::{Failure, Objection, Piece, Repeat, Workshop};
+use super::workshop::{Objection, Piece, Repeat, Workshop};
 use crate::compare::{Comparison, Mode};
 use crate::error::Result;
-use crate::finding::Code;
 use crate::input_format::Coverage;
-use crate::judging::ToolFailure;
-use crate::problem::{Case, Data, GenerateRule};
+use crate::judging::{ToolFailure, Unsolved};
+use crate::problem::{Case, Data, GenerateRule, ToolKind};
 
 /// All that is known of one case.
 #[derive(Clone)]
@@ -39,11 +38,11 @@ pub struct Pair {
 #[derive(Debug, Clone)]
 pub enum Fault {
     Invalid(Objection),
-    Reference(Failure),
+    Reference(Unsolved),
     /// One of the problem's programs does not build, or does not work.
-    Broken(Code, String),
+    Broken(ToolKind, String),
     /// The reference had timed out on an earlier case, so it was not run.
-    Unsolved,
+    Untried,
 }
 
 /// How much a survey finds out.
@@ -60,11 +59,12 @@ pub(super) enum Stop {
     Judge(crate::error::Error),
 }
 
-/// Blames a broken program on its author, under this code.
-fn blame(code: Code) -> impl Fn(ToolFailure) -> Stop {
-    move |failure| match failure {
-        ToolFailure::Broken(message) => Stop::Fault(Fault::Broken(code, message)),
-        other => Stop::Judge(other.into()),
+impl From<ToolFailure> for Stop {
+    fn from(failure: ToolFailure) -> Self {
+        match failure {
+            ToolFailure::Broken(kind, message) => Self::Fault(Fault::Broken(kind, message)),
+            other => Self::Judge(other.into()),
+        }
     }
 }
 
@@ -124,7 +124,7 @@ impl<'a> Study<'a> {
         match (self.rule, &self.stored.input) {
             (Some((rule, index)), stored) if depth == Depth::Full || stored.is_none() => {
                 let made = workshop.generate(rule, index, stored.as_ref());
-                let (input, repeat) = made.map_err(blame(Code::GeneratorFailed))?;
+                let (input, repeat) = made?;
                 (self.made.input, self.repeat) = (Some(input), repeat);
             }
             (None, Some(Piece { data: data @ Data::File(_), digest, .. })) => {
@@ -136,19 +136,17 @@ impl<'a> Study<'a> {
         let Some(input) = self.input().filter(|_| !self.is_retired).cloned() else { return Ok(()) };
         if depth == Depth::Full {
             let validity = workshop.validate(&self.case, &input);
-            let coverage = (validity.map_err(blame(Code::ValidatorBroken))?)
-                .map_err(|objection| Stop::Fault(Fault::Invalid(objection)))?;
+            let coverage = validity?.map_err(|objection| Stop::Fault(Fault::Invalid(objection)))?;
             self.coverage = Some(coverage);
         }
         if !workshop.can_solve() || depth == Depth::Supply && self.stored.answer.is_some() {
             return Ok(());
         }
         if is_futile() {
-            return Err(Stop::Fault(Fault::Unsolved));
+            return Err(Stop::Fault(Fault::Untried));
         }
         let answer = workshop.solve(&self.case, &input, self.stored.answer.as_ref());
-        let answer = (answer.map_err(blame(Code::ReferenceFailed))?)
-            .map_err(|failure| Stop::Fault(Fault::Reference(failure)))?;
+        let answer = answer?.map_err(|failure| Stop::Fault(Fault::Reference(failure)))?;
         self.made.answer = Some(answer.clone());
         if depth == Depth::Full {
             self.disagreement = self.weigh(workshop, &input, &answer)?;
@@ -175,21 +173,21 @@ impl<'a> Study<'a> {
             workshop.assess(&self.case, input, answer, &output.content, output.digest)
         };
         let has_checker = workshop.problem.output.checker.is_some();
-        if has_checker && let Some(own) = assess(made, made).map_err(blame(Code::CheckerBroken))? {
+        if has_checker && let Some(own) = assess(made, made)? {
             let message = format!("the checker rejects the reference's output: {}", own.message);
-            return Err(Stop::Fault(Fault::Broken(Code::CheckerBroken, message)));
+            return Err(Stop::Fault(Fault::Broken(ToolKind::Checker, message)));
         }
         let Some(stored) = self.stored.answer.as_ref().filter(|at| at.digest != made.digest) else {
             return Ok(None);
         };
         if !has_checker {
-            return assess(stored, made).map_err(blame(Code::CheckerBroken));
+            return Ok(assess(stored, made)?);
         }
         for (answer, output) in [(made, stored), (stored, made)] {
             let said = match assess(answer, output) {
                 Ok(None) => continue,
                 Ok(Some(objection)) => format!("the checker says: {}", objection.message),
-                Err(ToolFailure::Broken(message)) => message,
+                Err(ToolFailure::Broken(_, message)) => message,
                 Err(other) => return Err(Stop::Judge(other.into())),
             };
             let Objection { line, message } = difference(stored, made);

@@ -13,9 +13,9 @@ use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
 use crate::files::Stamp;
 use crate::input_format::{Bounds, Coverage, InputFormat, ValidateError};
-use crate::judging::{Assessment, CaseResult, Engine, Examiner, Material, ToolFailure};
-use crate::problem::{Case, Data, GenerateRule, Generator, Problem, Protocol, ToolKind};
-use crate::program::Content;
+use crate::judging::{Assessment, Engine, Examiner, Material, ToolFailure, Unsolved};
+use crate::problem::{Case, Data, GenerateRule, Generator, Problem, ToolKind};
+use crate::program::{Content, never};
 use crate::text::Blemishes;
 use crate::verdict::Verdict;
 
@@ -35,13 +35,6 @@ pub struct Piece {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Objection {
     pub line: Option<u64>,
-    pub message: String,
-}
-
-/// How the reference failed on a case.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Failure {
-    pub verdict: Verdict,
     pub message: String,
 }
 
@@ -134,7 +127,7 @@ impl<'a> Workshop<'a> {
         let key = match &rule.generator {
             Generator::Format(bounds) => key.value(&(self.format, bounds)),
             Generator::Command { program, .. } => key.value(&(
-                self.examiner.tool("generator", program)?.digest,
+                self.examiner.tool(ToolKind::Generator, program)?.digest,
                 rule.arguments(seed, index),
                 self.problem.limits.for_tool(ToolKind::Generator),
             )),
@@ -156,7 +149,7 @@ impl<'a> Workshop<'a> {
         let limits = self.problem.limits.for_tool(ToolKind::Validator);
         let mut key = self.case_key("validate", case, input)?.value(&(self.format, bounds, limits));
         for (index, validator) in rules.validators.iter().enumerate() {
-            let program = self.examiner.tool("validator", &validator.program)?;
+            let program = self.examiner.tool(ToolKind::Validator, &validator.program)?;
             let name = validator.program.name(&self.problem.folder);
             key = key.value(&(program.digest, validator.protocol, name));
             key = key.value(&self.problem.validator_arguments(case, index));
@@ -188,15 +181,13 @@ impl<'a> Workshop<'a> {
         case: &Case,
         input: &Piece,
         stored: Option<&Piece>,
-    ) -> Result<Result<Piece, Failure>, ToolFailure> {
-        let spec = (self.problem.reference.as_ref())
-            .ok_or_else(|| Error::invalid(format!("{} has no `reference`", self.problem.id)))?;
-        let (program, nothing) = (self.examiner.tool("reference", spec)?, Content::default());
-        let trial = self.examiner.trial(program, case, &input.content, &nothing);
+    ) -> Result<Result<Piece, Unsolved>, ToolFailure> {
+        let program = self.examiner.reference()?;
+        let limits = self.problem.limits.for_solution(program.language());
         let raw = self.problem.has_raw_answers();
-        let key = self.case_key("solve", case, input)?.value(&(program.digest, trial.limits, raw));
-        let key = self.with_tool(key, ToolKind::Interactor)?.finish();
-        match self.recall::<Result<Digest, Failure>>(key) {
+        let key = self.case_key("solve", case, input)?.value(&(program.digest, limits, raw));
+        let key = self.examiner.with_tool(key, ToolKind::Interactor, case)?.finish();
+        match self.recall::<Result<Digest, Unsolved>>(key) {
             Some(Err(failure)) => return Ok(Err(failure)),
             Some(Ok(digest)) if let Some(answer) = self.find(digest, raw, stored) => {
                 return Ok(Ok(answer));
@@ -204,18 +195,18 @@ impl<'a> Workshop<'a> {
             _ => {}
         }
         let shared = self.machine.read();
-        let mut output = self.examiner.produce(&trial)?;
+        let mut output = self.examiner.solve(case, &input.content, &never)?;
         drop(shared);
-        let timed_out = |run: &CaseResult| run.verdict == Verdict::TimeLimitExceeded;
+        let timed_out = |run: &Unsolved| run.verdict == Verdict::TimeLimitExceeded;
         if output.as_ref().is_err_and(timed_out) && self.examiner.engine.jobs() > 1 {
             let _alone = self.machine.write();
-            output = self.examiner.produce(&trial)?;
+            output = self.examiner.solve(case, &input.content, &never)?;
         }
         let answer = match output {
             Ok(output) => Ok(self.keep(output, raw, stored)?),
             // A busy machine may still be the cause, so the next run tries again.
-            Err(result) if timed_out(&result) => return Ok(Err(Failure::from(&result))),
-            Err(result) => Err(Failure::from(&result)),
+            Err(result) if timed_out(&result) => return Ok(Err(result)),
+            Err(result) => Err(result),
         };
         self.log.put(key, &answer.as_ref().map(|answer| answer.digest));
         Ok(answer)
@@ -230,15 +221,12 @@ impl<'a> Workshop<'a> {
         output: &Content,
         output_digest: Digest,
     ) -> Result<Option<Objection>, ToolFailure> {
-        let checker = self.problem.output.checker.as_ref();
-        let gives_points = checker.is_some_and(|tool| tool.protocol == Protocol::Kattis);
         let key = self.case_key("assess", case, input)?.value(&(
             answer.digest,
             output_digest,
             self.problem.output.comparison,
-            gives_points.then(|| self.problem.worth_of(case)),
         ));
-        self.remembered(self.with_tool(key, ToolKind::Checker)?.finish(), || {
+        self.remembered(self.examiner.with_tool(key, ToolKind::Checker, case)?.finish(), || {
             let Assessment { verdict, message, detail, .. } =
                 self.examiner.assess(case, &input.content, &answer.content, output)?;
             let message = message + &detail.diff.as_ref().map(Diff::as_lines).unwrap_or_default();
@@ -247,22 +235,7 @@ impl<'a> Workshop<'a> {
     }
 
     fn case_key(&self, purpose: &str, case: &Case, input: &Piece) -> Result<Key> {
-        let own = case.options();
-        let arguments = (&own.arguments, &own.checker_arguments, own.credit);
-        let mut key = Key::new(purpose).value(&(input.digest, own.comparison, arguments));
-        for (name, path) in &own.files {
-            let file = self.read(&Data::File(path.clone()), true)?;
-            key = key.bytes(name.as_os_str().as_encoded_bytes()).value(&file.digest);
-        }
-        Ok(key)
-    }
-
-    fn with_tool(&self, key: Key, kind: ToolKind) -> Result<Key, ToolFailure> {
-        let Some((_, tool)) = self.problem.output.tools().find(|(own, _)| *own == kind) else {
-            return Ok(key);
-        };
-        let digest = self.examiner.tool(kind.name(), &tool.program)?.digest;
-        Ok(key.value(&(digest, tool.protocol, &tool.arguments, self.problem.limits.for_tool(kind))))
+        self.examiner.with_options(Key::new(purpose).value(&input.digest), case)
     }
 
     fn recall<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
@@ -302,20 +275,11 @@ impl<'a> Workshop<'a> {
     /// Cleans until nothing is left to clean, so that a file of it reads back with the same hash.
     fn settle(&self, mut made: Content, raw: bool) -> Result<Material> {
         loop {
-            let clean =
-                Material::of(made, raw, self.cache).map_err(|e| self.cache.unwritable(e))?;
+            let clean = self.examiner.cleaned(made, raw)?;
             if !clean.blemishes.need_cleaning() {
                 return Ok(clean);
             }
             made = clean.content;
         }
-    }
-}
-
-impl From<&CaseResult> for Failure {
-    fn from(result: &CaseResult) -> Self {
-        let said = result.detail.as_ref().map_or("", |detail| &detail.stderr);
-        let message = format!("{}\n{said}", result.message).trim_end().to_owned();
-        Self { verdict: result.verdict, message }
     }
 }

@@ -1,6 +1,7 @@
 //! Reads a TOML file into typed values, and collects every mistake in it, not only the first.
 
 mod values;
+mod wording;
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -12,10 +13,11 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 pub use values::{At, Size, TextOrNumber, Time, WrittenLimits, text_or_number};
 
+use self::wording::{explain, syntax_help};
 use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::text::{clean_bytes, did_you_mean, shorten, shown_path};
+use crate::text::{clean_bytes, shown_path};
 use crate::units::ByteSize;
 
 /// The newest `format` that this release reads.
@@ -161,58 +163,6 @@ impl TomlFile {
         }
         lines
     }
-}
-
-fn syntax_help(text: &str, span: &Range<usize>, message: &str) -> Option<String> {
-    let start = text.get(..span.start)?.rfind('\n').map_or(0, |feed| feed + 1);
-    let line = text[start..].lines().next()?;
-    let help = if line.contains(['“', '”', '‘', '’']) {
-        "this line has curly quotes; TOML needs straight ones"
-    } else if line.contains(['\u{a0}', '\u{3000}', '\u{200b}']) {
-        "this line has a no-break, wide or zero-width space; TOML needs plain ones"
-    } else if message.contains("escape") && line.contains('\\') {
-        "write paths with `/`, or put the text in 'single quotes' to keep its backslashes"
-    } else if line.split_once('=').is_some_and(|(_, value)| lacks_quotes(value.trim())) {
-        "put the value in quotes"
-    } else {
-        return None;
-    };
-    Some(help.to_owned())
-}
-
-fn lacks_quotes(value: &str) -> bool {
-    value.contains(char::is_alphabetic)
-        && !value.contains(['"', '\'', '[', '{'])
-        && !["true", "false"].iter().any(|word| value.to_lowercase().starts_with(word))
-}
-
-/// Puts serde's message in the words of TOML.
-fn explain(message: &str) -> Diagnostic {
-    for (opening, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {
-        let Some((name, expected)) =
-            message.strip_prefix(opening).and_then(|rest| rest.rsplit_once("`, expected "))
-        else {
-            continue;
-        };
-        let known: Vec<_> = expected.split('`').skip(1).step_by(2).collect();
-        let help = did_you_mean(name, known.iter().copied())
-            .unwrap_or_else(|| format!("the {noun}s here are {}", known.join(", ")));
-        return Diagnostic::new(format!("unknown {noun} `{}`", shorten(name, 60))).help(help);
-    }
-    let words = [
-        ("expected f64", "expected a number"),
-        ("expected u32", "expected a whole number from 0 to 4294967295"),
-        ("a sequence", "a list"),
-        ("sequence", "a list"),
-        ("a map", "a table"),
-        (": map", ": a table"),
-        ("invalid type: ", "found "),
-        ("invalid value: ", "found "),
-    ];
-    let message = words.iter().fold(message.to_owned(), |text, (from, to)| text.replace(from, to));
-    let help = (message == "found a table, expected a list")
-        .then(|| "a table that can be repeated has double brackets, as in `[[case]]`".to_owned());
-    Diagnostic::new(shorten(&message, 300)).help(help)
 }
 
 /// Removes the innermost entry whose key or value is at `span`, and says where its table starts.

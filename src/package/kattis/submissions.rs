@@ -1,6 +1,5 @@
 //! A package's example submissions, and what their folders and submissions.yaml demand of them.
 
-use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 

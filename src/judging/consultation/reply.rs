@@ -1,65 +1,25 @@
-//! The testlib and Kattis protocols: how a checker or an interactor is called, and what it replies.
+//! What a checker or an interactor means by its exit code, its words and its files.
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::fs;
 
-use tempfile::TempDir;
-
-use super::explain::read_remark;
-use super::tools::exit_code;
-use super::{Detail, Examiner, ToolFailure, captured_text};
-use crate::error::Error;
-use crate::limits::Limits;
-use crate::problem::{Case, CreditRule, Protocol, Tool, ToolKind};
-use crate::program::{Content, Invocation, Program};
-use crate::sandbox::{Exit, KeptFolder, RunOutcome, Source, StagedFile};
+use super::{Consultation, NEXT_PASS};
+use crate::judging::explain::read_remark;
+use crate::judging::tool_failure::exit_code;
+use crate::judging::{Assessment, ToolFailure, captured_text};
+use crate::problem::{CreditRule, Protocol};
+use crate::sandbox::{Exit, RunOutcome};
 use crate::text::shorten;
-use crate::units::decimal;
 use crate::verdict::Verdict;
 
-const INPUT: &str = "input";
-const OUTPUT: &str = "output";
-const ANSWER: &str = "answer";
-const FEEDBACK: &str = "feedback";
-const NEXT_PASS: &str = "nextpass.in";
 const LONGEST_REMARK: usize = 1000;
 
-/// What was made of an output.
-#[derive(Debug, Clone)]
-pub struct Assessment {
-    pub verdict: Verdict,
-    /// From 0 to 1.
-    pub credit: f64,
-    pub message: String,
-    pub detail: Detail,
-}
-
-impl Assessment {
-    pub(super) fn accepted() -> Self {
-        Self { credit: 1.0, ..Self::rejected(Verdict::Accepted, String::new()) }
-    }
-
-    pub(super) fn rejected(verdict: Verdict, message: String) -> Self {
-        Self { verdict, credit: 0.0, message, detail: Detail::default() }
-    }
-
-    fn partial(credit: f64, remark: &str) -> Self {
-        if credit >= 1.0 {
-            return Self::accepted();
-        }
-        let message = format!("{}% of the credit: {remark}", decimal(credit * 100.0, 4));
-        let message = message.trim_end_matches([':', ' ']).to_owned();
-        Self { credit, ..Self::rejected(Verdict::WrongAnswer, message) }
-    }
-}
-
 impl Protocol {
-    pub(super) fn accepting_exit(self) -> Exit {
+    pub fn accepting_exit(self) -> Exit {
         Exit::Code(if self == Self::Kattis { 42 } else { 0 })
     }
 
     /// Whether an exit code gives any credit, so that the program's own end still matters.
-    pub(super) fn may_give_credit(self, exit: Exit) -> bool {
+    pub fn may_give_credit(self, exit: Exit) -> bool {
         match (self, exit) {
             (Self::Testlib, Exit::Code(code)) => !matches!(code, 1..=4 | 8),
             _ => exit == self.accepting_exit(),
@@ -67,122 +27,15 @@ impl Protocol {
     }
 
     /// Whether a reply may be a number of points, whose meaning depends on the case's worth.
-    pub(super) fn speaks_of_points(self) -> bool {
+    pub fn speaks_of_points(self) -> bool {
         self == Self::Kattis
     }
 }
 
-/// One case's dealings with a checker or an interactor, over all of its passes.
-pub(super) struct Consultation<'a> {
-    pub protocol: Protocol,
-    program: &'a Program,
-    kind: ToolKind,
-    limits: Limits,
-    arguments: Vec<String>,
-    examiner: &'a Examiner<'a>,
-    case: &'a Case,
-    /// What the tool left behind in its last run. A testlib checker leaves nothing.
-    feedback: Option<TempDir>,
-}
-
-impl<'a> Consultation<'a> {
-    pub fn new(
-        examiner: &'a Examiner<'a>,
-        kind: ToolKind,
-        tool: &Tool,
-        case: &'a Case,
-    ) -> Result<Self, ToolFailure> {
-        let (feedback, handed_on) = (format!("{FEEDBACK}/"), format!("{FEEDBACK}/{OUTPUT}"));
-        let fixed = match (tool.protocol, kind) {
-            (Protocol::Kattis, _) => [INPUT, ANSWER, &feedback],
-            (Protocol::Testlib, ToolKind::Interactor) => [INPUT, &handed_on, ANSWER],
-            (Protocol::Testlib, _) => [INPUT, OUTPUT, ANSWER],
-        };
-        let extra = tool.arguments.iter().chain(&case.options().checker_arguments).cloned();
-        Ok(Self {
-            program: examiner.tool(kind.name(), &tool.program)?,
-            protocol: tool.protocol,
-            kind,
-            limits: examiner.problem.limits.for_tool(kind),
-            arguments: fixed.map(String::from).into_iter().chain(extra).collect(),
-            examiner,
-            case,
-            feedback: None,
-        })
-    }
-
-    /// Sets the tool's files out as its protocol says, and has `run` run it.
-    pub fn call<T>(
-        &mut self,
-        [input, answer, output]: [&Content; 3],
-        run: impl FnOnce(&Program, &Invocation<'_>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let cache = &self.examiner.runner().cache;
-        let unwritable = |error| cache.unwritable(error);
-        let earlier = self.earlier_feedback().map_err(unwritable)?;
-        let is_plain = (self.protocol, self.kind) == (Protocol::Testlib, ToolKind::Checker);
-        let feedback = (!is_plain).then(|| cache.drafts().and_then(tempfile::tempdir_in));
-        let feedback = feedback.transpose().map_err(unwritable)?;
-
-        let staged = |name, content| StagedFile { name, content, executable: false };
-        let mut files = vec![
-            staged(Path::new(INPUT), input.source()),
-            staged(Path::new(ANSWER), answer.source()),
-        ];
-        files.extend(is_plain.then(|| staged(Path::new(OUTPUT), output.source())));
-        files.extend(earlier.iter().map(|(name, bytes)| staged(name, Source::Bytes(bytes))));
-        let stdin = if is_plain { Source::Bytes(b"") } else { output.source() };
-        let invocation = Invocation {
-            arguments: &self.arguments,
-            files: &files,
-            keep: feedback
-                .as_ref()
-                .map(|into| KeptFolder { name: Path::new(FEEDBACK), into: into.path() }),
-            ..Invocation::new(stdin, self.limits)
-        };
-        let result = run(self.program, &invocation);
-        self.feedback = feedback;
-        result
-    }
-
-    /// The feedback folder persists from pass to pass, but for the next input.
-    fn earlier_feedback(&self) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
-        let Some(folder) = self.feedback.as_ref().map(TempDir::path) else { return Ok(Vec::new()) };
-        let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
-        entries
-            .filter(|entry| entry.file_type().is_file() && entry.path() != folder.join(NEXT_PASS))
-            .map(|entry| {
-                Ok((Path::new(FEEDBACK).join(entry.relative_path()), fs::read(entry.path())?))
-            })
-            .collect()
-    }
-
-    /// The input of another pass, if the tool asked for one.
-    pub fn next_pass(&self) -> Result<Option<Content>, Error> {
-        self.left_behind(NEXT_PASS)
-    }
-
-    /// What a testlib interactor wrote for the checker.
-    pub fn handed_on(&self) -> Result<Content, Error> {
-        Ok(self.left_behind(OUTPUT)?.unwrap_or_default())
-    }
-
-    fn left_behind(&self, name: &str) -> Result<Option<Content>, Error> {
-        let cache = &self.examiner.runner().cache;
-        let path = self.feedback.as_ref().map(|folder| folder.path().join(name));
-        (path.filter(|path| path.is_file()))
-            .map(|path| Content::collect(fs::File::open(path)?, cache))
-            .transpose()
-            .map_err(|error| cache.unwritable(error))
-    }
-
-    fn feedback_text(&self, name: &str) -> Option<String> {
-        Some(read_remark(&mut fs::File::open(self.feedback.as_ref()?.path().join(name)).ok()?))
-    }
-
+impl Consultation<'_> {
     /// Reads the reply of a finished run. `printed` is the start of its standard output.
     pub fn reply(&self, run: &RunOutcome, printed: &str) -> Result<Assessment, ToolFailure> {
-        let code = exit_code(self.kind.name(), self.program, run, &self.limits)?;
+        let code = exit_code(self.kind, self.program, run, &self.limits)?;
         let files = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
         let mut remarks = (files.iter().filter_map(|name| self.feedback_text(name)))
             .chain([captured_text(&run.stderr), printed.to_owned()]);
@@ -192,12 +45,16 @@ impl<'a> Consultation<'a> {
             Protocol::Kattis => self.kattis_reply(code, &remark),
         };
         let mut assessment =
-            reply.map_err(|what| ToolFailure::broken(self.kind.name(), &what, &remark))?;
+            reply.map_err(|what| ToolFailure::broken(self.kind, &what, &remark))?;
         if assessment.verdict.is_failure() && assessment.message.is_empty() {
             assessment.message = format!("the {} rejected it", self.kind.name());
         }
         assessment.message = shorten(&assessment.message, LONGEST_REMARK);
         Ok(assessment)
+    }
+
+    fn feedback_text(&self, name: &str) -> Option<String> {
+        Some(read_remark(&mut fs::File::open(self.feedback.as_ref()?.path().join(name)).ok()?))
     }
 
     fn kattis_reply(&self, code: i32, remark: &str) -> Result<Assessment, String> {
@@ -223,7 +80,7 @@ impl<'a> Consultation<'a> {
         if rule == CreditRule::Ignored || self.feedback_text(NEXT_PASS).is_some() {
             return Ok(1.0);
         }
-        let worth = || self.examiner.problem.worth_of(self.case);
+        let worth = || self.examiner.worth_of(self.case);
         match (self.feedback_text("score.txt"), self.feedback_text("score_multiplier.txt"), rule) {
             (Some(_), Some(_), _) => Err("wrote both score.txt and score_multiplier.txt".into()),
             (None, _, CreditRule::Unbounded) => Err("accepted, but wrote no score.txt".into()),

@@ -1,27 +1,24 @@
 //! Writes out, as a spec, what was read from a Kattis package.
 
+mod jury;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::draft::{Draft, list, number, only, verdict_list};
+use super::draft::{Draft, list};
 use crate::compare::Mode;
 use crate::error::{Error, Result};
 use crate::language::Languages;
 use crate::package::new_folder::plain_name;
 use crate::package::source::entries;
 use crate::problem::{
-    Bundle, Case, CaseOptions, CreditRule, Data, Demand, Group, Juror, Problem, ProgramSpec,
-    Scoring, ToolKind,
+    Bundle, Case, CaseOptions, CreditRule, Data, Group, Problem, ProgramSpec, Scoring, ToolKind,
 };
 use crate::program::{BuildFailure, Content};
 use crate::text::{name_of, relative_path, stem_of};
-use crate::verdict::Verdict;
 
-/// Our folders of these names promise what the package's do.
-const SAME_PROMISE: [&str; 5] =
-    ["accepted", "partially_accepted", "wrong_answer", "rejected", "brute_force"];
 /// What is carried over, or else named when the package is read.
 const KNOWN: [&str; 13] = [
     "problem.yaml",
@@ -257,80 +254,6 @@ impl Conversion<'_> {
                 ..Group::new(name, 0.0, Scoring::All, Vec::new())
             });
         }
-    }
-
-    fn juror(&mut self, Juror { program, demands }: &Juror) -> Result<()> {
-        let Some((stem, bundle)) = self.bundle(program)? else { return Ok(()) };
-        let folder =
-            plain_name(&name_of(program.path().and_then(Path::parent).unwrap_or("".as_ref())));
-        let path = self.draft.jury.add_program(folder.as_ref(), &stem, &bundle);
-        self.draft.programs += 1;
-        let is_usual =
-            |demand: &Demand| demand.source.ends_with('/') && SAME_PROMISE.contains(&&*folder);
-        let says_more = |demand: &Demand| {
-            demand.permitted.is_some()
-                || !demand.required.is_empty()
-                || demand.score.is_some()
-                || demand.message.is_some()
-        };
-        let demands: Vec<_> = demands.iter().filter(|demand| says_more(demand)).collect();
-        let keeps_promise = SAME_PROMISE.contains(&&*folder)
-            && (folder != "partially_accepted" || self.package.has_points());
-        if keeps_promise && demands.iter().all(|demand| is_usual(demand)) {
-            return Ok(());
-        }
-        let written = demands.into_iter().filter(|demand| self.expectation(&path, demand)).count();
-        if written == 0 {
-            let anything =
-                Demand { permitted: Some(Verdict::OF_A_FAILED_RUN.into()), ..Demand::default() };
-            self.expectation(&path, &anything);
-        }
-        Ok(())
-    }
-
-    /// Says whether it wrote an `[[expect]]`.
-    fn expectation(&mut self, program: &Path, demand: &Demand) -> bool {
-        if demand.message.is_some() {
-            self.draft.omit(format!("the `message` of {}", demand.source));
-        }
-        let names = self.package.cases.iter().zip(&self.names);
-        let (covered, rest): (Vec<_>, Vec<_>) =
-            names.partition(|(case, _)| demand.covers(&case.name));
-        let group = covered.first().map(|(_, name)| group_of(name)).filter(|_| !rest.is_empty());
-        let is_one_group = covered.iter().all(|(_, name)| Some(group_of(name)) == group)
-            && rest.iter().all(|(_, name)| Some(group_of(name)) != group);
-        let score = demand.score.as_ref().map(|range| match (*range.start(), *range.end()) {
-            (low, high) if low == high => number(low),
-            (low, high) => format!("{low}..{high}").into(),
-        });
-        let mut verdicts =
-            [demand.permitted.as_deref().and_then(verdict_list), verdict_list(&demand.required)];
-        let mut group = demand.group.as_deref().map(group_name).or(group.map(String::from));
-        if !rest.is_empty() && !is_one_group {
-            if verdicts.iter().any(Option::is_some) {
-                self.draft.omit(format!(
-                    "the verdicts of {}: those cases are not one group",
-                    demand.source
-                ));
-            }
-            (verdicts, group) = ([None, None], None);
-        }
-        let [permitted, required] = verdicts;
-        let is_written = permitted.is_some() || required.is_some() || score.is_some();
-        if is_written {
-            let group = group.map(Into::into);
-            self.draft.push(
-                "expect",
-                [
-                    ("program", only(program)),
-                    ("group", group),
-                    ("permitted", permitted),
-                    ("required", required),
-                    ("score", score),
-                ],
-            );
-        }
-        is_written
     }
 
     fn statement(&mut self) {

@@ -1,0 +1,102 @@
+//! How one of a problem's own programs can let the judge down.
+
+use serde::{Deserialize, Serialize};
+
+use super::classify::died_saying;
+use super::{CaseResult, captured_text, run_failure};
+use crate::error::Error;
+use crate::finding::Code;
+use crate::limits::Limits;
+use crate::problem::ToolKind;
+use crate::program::Program;
+use crate::sandbox::{Exit, RunOutcome};
+use crate::verdict::Verdict;
+
+/// Why one of a problem's own programs gave no result.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum ToolFailure {
+    /// It does not build, or it crashed or went past a limit: its author's fault.
+    #[error("{1}")]
+    Broken(ToolKind, String),
+    /// Its toolchain is missing, or does not work.
+    #[error("{0}")]
+    Toolchain(String),
+    #[error(transparent)]
+    Judge(#[from] Error),
+}
+
+impl From<ToolFailure> for Error {
+    fn from(failure: ToolFailure) -> Self {
+        match failure {
+            ToolFailure::Judge(error) => error,
+            other => Self::Judge(other.to_string()),
+        }
+    }
+}
+
+impl ToolFailure {
+    /// `what` happened to the program, which then said `said`.
+    pub fn broken(kind: ToolKind, what: &str, said: &str) -> Self {
+        Self::Broken(kind, format!("the {} {what}\n{said}", kind.name()).trim_end().to_owned())
+    }
+}
+
+impl ToolKind {
+    /// The finding for a program of this kind that is broken.
+    pub fn code_when_broken(self) -> Code {
+        match self {
+            Self::Checker | Self::Interactor => Code::CheckerBroken,
+            Self::Validator => Code::ValidatorBroken,
+            Self::Generator => Code::GeneratorFailed,
+            Self::Reference => Code::ReferenceFailed,
+        }
+    }
+}
+
+/// How the reference failed on an input.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Unsolved {
+    pub verdict: Verdict,
+    /// The cause, and then what it wrote to standard error.
+    pub message: String,
+}
+
+impl From<CaseResult> for Unsolved {
+    fn from(result: CaseResult) -> Self {
+        let said = result.detail.as_ref().map_or("", |detail| &detail.stderr);
+        let message = format!("{}\n{said}", result.message).trim_end().to_owned();
+        Self { verdict: result.verdict, message }
+    }
+}
+
+impl From<Unsolved> for ToolFailure {
+    fn from(Unsolved { verdict, message }: Unsolved) -> Self {
+        Self::broken(ToolKind::Reference, &format!("got {verdict}: {message}"), "")
+    }
+}
+
+/// Fails if a tool went past a limit or crashed. An exit code of its own choice is for the caller.
+pub(super) fn exit_code(
+    kind: ToolKind,
+    program: &Program,
+    run: &RunOutcome,
+    limits: &Limits,
+) -> Result<i32, ToolFailure> {
+    // Runtimes exit with 1 on an uncaught error, which a checker would mean as a wrong answer.
+    let threw = program.language().is_some_and(|own| died_saying(run, &own.uncaught_error));
+    match run.exit {
+        Exit::Code(code) if run.breach.is_none() && !threw => Ok(code),
+        _ => Err(failed(kind, program, run, limits)),
+    }
+}
+
+pub(super) fn failed(
+    kind: ToolKind,
+    program: &Program,
+    run: &RunOutcome,
+    limits: &Limits,
+) -> ToolFailure {
+    let cause = run_failure(run, limits, program.language()).map(|failure| failure.cause);
+    let what = format!("failed: {}", cause.unwrap_or_default());
+    ToolFailure::broken(kind, &what, &captured_text(&run.stderr))
+}
