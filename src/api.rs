@@ -78,7 +78,12 @@ impl Judge {
         let helper = which::which(named).map_err(|error| Failure::unreadable(named, error))?;
         let helper = helper.canonicalize().map_err(|error| Failure::unreadable(named, error))?;
         let options = EngineOptions { helper, ..self.options.clone() };
-        let engine = Engine::open(&workspace, std::slice::from_ref(&problem), options)?;
+        let engine = Engine::open(
+            options.open_sandbox()?,
+            &workspace,
+            std::slice::from_ref(&problem),
+            options,
+        )?;
         loading::complete(&engine, &mut problem)?;
         let cases = problem.select_cases(&[])?;
         problem.require_answers(&cases)?;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, Read};
+use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,10 @@ impl Digest {
         blake3::Hash::from_hex(hex).ok().map(|hash| Self(hash.into()))
     }
 
+    pub fn hex(&self) -> impl Deref<Target = str> + use<> {
+        blake3::Hash::from_bytes(self.0).to_hex()
+    }
+
     pub fn as_bytes(&self) -> &[u8; 32] {
         &self.0
     }
@@ -29,7 +34,7 @@ impl Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&blake3::Hash::from_bytes(self.0).to_hex())
+        f.pad(&self.hex())
     }
 }
 
@@ -41,12 +46,12 @@ impl fmt::Debug for Digest {
 
 /// Hashes a series of parts, so that no two different series collide by running together.
 #[derive(Clone)]
-pub struct Key(blake3::Hasher);
+pub struct Key(Box<blake3::Hasher>);
 
 impl Key {
     /// `purpose` keeps keys of different kinds apart.
     pub fn new(purpose: &str) -> Self {
-        Self(blake3::Hasher::new()).bytes(purpose)
+        Self(Box::default()).bytes(purpose)
     }
 
     pub fn bytes(mut self, part: impl AsRef<[u8]>) -> Self {
@@ -56,7 +61,8 @@ impl Key {
     }
 
     pub fn value(self, part: &(impl Serialize + ?Sized)) -> Self {
-        self.bytes(postcard::to_stdvec(part).expect("key parts are plain data"))
+        let encoded = postcard::to_extend(part, Vec::with_capacity(256));
+        self.bytes(encoded.expect("key parts are plain data"))
     }
 
     pub fn finish(&self) -> Digest {

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,18 @@ use crate::units::ByteSize;
 
 /// Opens a plain file of at most `most` bytes. A named pipe or a device could block for ever.
 pub fn open_plain(path: &Path, most: ByteSize) -> io::Result<(File, Metadata)> {
-    let metadata = fs::metadata(path)?;
+    let metadata = plain(fs::metadata(path)?, most)?;
+    Ok((File::open(path)?, metadata))
+}
+
+/// Like [`open_plain`], with one look-up less, for a file that has been seen to be plain.
+pub fn open_listed(path: &Path, most: ByteSize) -> io::Result<(File, Metadata)> {
+    let file =
+        File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY).open(path)?;
+    plain(file.metadata()?, most).map(|metadata| (file, metadata))
+}
+
+fn plain(metadata: Metadata, most: ByteSize) -> io::Result<Metadata> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a plain file"));
     }
@@ -23,7 +34,7 @@ pub fn open_plain(path: &Path, most: ByteSize) -> io::Result<(File, Metadata)> {
         let size = ByteSize::from_bytes(metadata.len());
         return Err(io::Error::other(format!("it has {size}, and the limit is {most}")));
     }
-    Ok((File::open(path)?, metadata))
+    Ok(metadata)
 }
 
 pub fn read_plain(path: &Path, most: ByteSize) -> io::Result<Vec<u8>> {
@@ -104,12 +115,15 @@ fn buffered(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
 
 /// Whether an operating system, an editor or a tool left this file or folder behind.
 pub fn is_litter(name: &OsStr) -> bool {
-    let name = name.to_string_lossy().to_lowercase();
-    name.starts_with(['.', '#'])
-        || name.starts_with("~$")
-        || name.ends_with('~')
-        || [".swp", ".bak", ".orig", ":zone.identifier"].iter().any(|end| name.ends_with(end))
-        || ["__macosx", "__pycache__", "thumbs.db", "desktop.ini"].contains(&name.as_str())
+    const ENDS: [&str; 5] = ["~", ".swp", ".bak", ".orig", ":zone.identifier"];
+    const NAMES: [&str; 4] = ["__macosx", "__pycache__", "thumbs.db", "desktop.ini"];
+    let bytes = name.as_encoded_bytes();
+    let ends_in = |end: &&str| {
+        bytes[bytes.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end.as_bytes())
+    };
+    matches!(bytes, [b'.' | b'#', ..] | [b'~', b'$', ..])
+        || ENDS.iter().any(ends_in)
+        || NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
 /// Whether a file is named as a header of C or C++ is.

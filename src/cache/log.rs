@@ -1,11 +1,12 @@
-//! Many small values in one file, so that storing one costs a single write.
+//! Many small values in one file, so that storing one costs a write at most.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,6 +17,10 @@ use crate::digest::Digest;
 /// Replaced lines are cleared out once there are this many, and more than there are live ones.
 const TOLERATED_DEAD_LINES: usize = 1000;
 
+/// Values that come this soon after a write wait for the next, so a judge that is killed loses no
+/// more work than this.
+const LONGEST_UNWRITTEN: Duration = Duration::from_millis(20);
+
 /// Sealed lines by their keys.
 type Lines = HashMap<Box<[u8]>, Box<[u8]>>;
 
@@ -25,12 +30,20 @@ pub struct Log<'a> {
     path: PathBuf,
     stored: OnceLock<Lines>,
     appender: OnceLock<Option<File>>,
+    pending: Mutex<Pending>,
+}
+
+#[derive(Default)]
+struct Pending {
+    lines: Vec<u8>,
+    last_write: Option<Instant>,
 }
 
 impl Cache {
     pub fn log(&self, key: Digest) -> Log<'_> {
         let path = self.entry(Shelf::Results, key);
-        Log { cache: self, path, stored: OnceLock::new(), appender: OnceLock::new() }
+        let (stored, appender, pending) = Default::default();
+        Log { cache: self, path, stored, appender, pending }
     }
 }
 
@@ -45,6 +58,18 @@ impl Log<'_> {
 
     /// Stores a value if it can. Failing to costs only time.
     pub fn put(&self, key: Digest, value: &impl Serialize) {
+        let line = seal(&(&key.hex()[..32], value));
+        let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
+        pending.lines.extend(line);
+        if pending.last_write.is_none_or(|last| last.elapsed() >= LONGEST_UNWRITTEN) {
+            let lines = std::mem::take(&mut pending.lines);
+            pending.last_write = Some(Instant::now());
+            drop(pending);
+            self.append(&lines);
+        }
+    }
+
+    fn append(&self, lines: &[u8]) {
         let appender = self.appender.get_or_init(|| {
             fs::create_dir_all(self.path.parent()?).ok()?;
             let mut file = File::options().append(true).create(true).open(&self.path).ok()?;
@@ -52,9 +77,8 @@ impl Log<'_> {
             file.write_all(b"\n").ok().map(|()| file)
         });
         if let Some(mut file) = appender.as_ref() {
-            let line = seal(&(format!("{key:.32}"), value));
-            _ = file.write_all(&line);
-            self.cache.written.fetch_add(line.len() as u64, Ordering::Relaxed);
+            _ = file.write_all(lines);
+            self.cache.written.fetch_add(lines.len() as u64, Ordering::Relaxed);
         }
     }
 
@@ -75,6 +99,16 @@ impl Log<'_> {
     }
 }
 
+impl Drop for Log<'_> {
+    fn drop(&mut self) {
+        let pending =
+            std::mem::take(self.pending.get_mut().unwrap_or_else(PoisonError::into_inner));
+        if !pending.lines.is_empty() {
+            self.append(&pending.lines);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -88,8 +122,10 @@ mod tests {
         log.put(a, &1);
         log.put(a, &11);
         log.put(b, &222);
-        let bytes = fs::read(&log.path).unwrap();
-        fs::write(&log.path, &bytes[..bytes.len() - 3]).unwrap();
+        let path = log.path.clone();
+        drop(log);
+        let bytes = fs::read(&path).unwrap();
+        fs::write(&path, &bytes[..bytes.len() - 3]).unwrap();
         cache.log(name).put(c, &3);
         let log = cache.log(name);
         assert_eq!([a, b, c].map(|key| log.get::<i32>(key)), [Some(11), None, Some(3)]);

@@ -30,6 +30,9 @@ use crate::error::{Error, Result};
 /// release has another, since it may judge differently.
 const OWN_FOLDER: &str = concat!("judge-", env!("CARGO_PKG_VERSION"));
 
+/// How many hex digits of its hash stand before a stored value.
+const SEAL: usize = 16;
+
 /// A kind of entry.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shelf {
@@ -162,14 +165,19 @@ impl Cache {
 
 /// One line of JSON behind its own hash, so that damage shows.
 fn seal(value: &impl Serialize) -> Vec<u8> {
-    let json = serde_json::to_string(value).expect("cached values are plain data");
-    format!("{:.16} {json}\n", Digest::of(json.as_bytes())).into_bytes()
+    let mut line = Vec::with_capacity(256);
+    line.resize(SEAL + 1, b' ');
+    serde_json::to_writer(&mut line, value).expect("cached values are plain data");
+    let hash = Digest::of(&line[SEAL + 1..]).hex();
+    line[..SEAL].copy_from_slice(&hash.as_bytes()[..SEAL]);
+    line.push(b'\n');
+    line
 }
 
 fn unseal<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
-    let (hash, rest) = line.trim_ascii_end().split_at_checked(16)?;
+    let (hash, rest) = line.trim_ascii_end().split_at_checked(SEAL)?;
     let json = rest.strip_prefix(b" ")?;
-    let is_whole = format!("{:.16}", Digest::of(json)).as_bytes() == hash;
+    let is_whole = Digest::of(json).hex().as_bytes().starts_with(hash);
     is_whole.then(|| serde_json::from_slice(json).ok())?
 }
 

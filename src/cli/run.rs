@@ -78,6 +78,7 @@ pub fn outcome(report: &Report) -> Outcome {
 
 /// Judges, prints and writes the reports. The case named `first`, if there is one, goes first.
 pub fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> {
+    shell.open_sandbox_early(&args.engine)?;
     let (workspace, mut problem) = loading::one(&args.problem)?;
     let programs = args.programs(&problem, &workspace.languages)?;
     let limits =
@@ -110,6 +111,7 @@ pub fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> 
 
     let mut report = Report::new(Command::Run, engine.isolation());
     report.results = shell.with_case_lines(|| engine.judge(&entries), live)?;
+    engine.runner.sandbox.wind_down();
     report.findings.clone_from(&problem.findings);
     if args.reports.is_any_wanted() {
         report.problems.push(examiner.summary()?);

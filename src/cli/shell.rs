@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -17,7 +18,7 @@ use crate::interrupt::Interrupt;
 use crate::judging::{CaseResult, Engine, EngineOptions, Event};
 use crate::problem::Problem;
 use crate::report::terminal::diagnostics;
-use crate::sandbox::Isolation;
+use crate::sandbox::{Isolation, Sandbox};
 use crate::text::shown_path;
 use crate::workspace::Workspace;
 
@@ -33,14 +34,24 @@ pub struct Shell {
     pub directory: Option<PathBuf>,
     events: (Sender<Event>, Receiver<Event>),
     has_opened_engine: Cell<bool>,
+    early_sandbox: Cell<Option<JoinHandle<Result<Sandbox>>>>,
 }
 
 impl Shell {
     pub(super) fn new(GlobalFlags { directory, color, quiet, verbose }: GlobalFlags) -> Self {
         let interrupt = Interrupt::default();
         let console = Console::new(color, interrupt.clone());
-        let (events, has_opened_engine) = (mpsc::channel(), Cell::new(false));
-        Self { console, interrupt, quiet, verbose, directory, events, has_opened_engine }
+        let (events, (has_opened_engine, early_sandbox)) = (mpsc::channel(), Default::default());
+        Self {
+            console,
+            interrupt,
+            quiet,
+            verbose,
+            directory,
+            events,
+            has_opened_engine,
+            early_sandbox,
+        }
     }
 
     pub(super) fn prepare(&self) -> Result<()> {
@@ -78,18 +89,10 @@ impl Shell {
         if is_first {
             self.catch_signals()?;
         }
-        let helper = std::env::current_exe()
-            .map_err(|error| Error::Judge(format!("cannot find the judge's own file: {error}")))?;
-        let options = EngineOptions {
-            helper,
-            isolation: flags.isolation(),
-            jobs: flags.jobs(),
-            reuse_results: !flags.no_cache,
-            secret: secret.to_vec(),
-            interrupt: self.interrupt.clone(),
-            events: Some(self.events.0.clone()),
-        };
-        let engine = Engine::open(workspace, problems, options)?;
+        let options = EngineOptions { secret: secret.to_vec(), ..self.engine_options(flags)? };
+        let early = self.early_sandbox.take().and_then(|opening| opening.join().ok());
+        let sandbox = early.unwrap_or_else(|| options.open_sandbox())?;
+        let engine = Engine::open(sandbox, workspace, problems, options)?;
         if is_first && engine.isolation() == Isolation::None && flags.isolation().is_none() {
             self.warn(
                 "programs run under limits alone, with no isolation; `judge doctor` says why",
@@ -98,6 +101,28 @@ impl Shell {
             engine.runner.sandbox.warnings().iter().for_each(|warning| self.warn(warning));
         }
         Ok(engine)
+    }
+
+    /// Opens the sandbox for the next [`Self::engine`], while the caller reads the problem.
+    pub fn open_sandbox_early(&self, flags: &EngineFlags) -> Result<()> {
+        let options = self.engine_options(flags)?;
+        self.early_sandbox
+            .set(std::thread::Builder::new().spawn(move || options.open_sandbox()).ok());
+        Ok(())
+    }
+
+    fn engine_options(&self, flags: &EngineFlags) -> Result<EngineOptions> {
+        let helper = std::env::current_exe()
+            .map_err(|error| Error::Judge(format!("cannot find the judge's own file: {error}")))?;
+        Ok(EngineOptions {
+            helper,
+            isolation: flags.isolation(),
+            jobs: flags.jobs(),
+            reuse_results: !flags.no_cache,
+            secret: Vec::new(),
+            interrupt: self.interrupt.clone(),
+            events: Some(self.events.0.clone()),
+        })
     }
 
     /// Until there is work to stop in good order, a signal may simply end the process.

@@ -32,8 +32,12 @@ pub enum State {
 /// Tries each level, strongest first. `helper` is the `judge` binary.
 pub fn levels(helper: &Path) -> Result<Vec<LevelHealth>> {
     let examine = |level| {
-        let options =
-            SandboxOptions { helper: helper.to_owned(), isolation: Some(level), hidden: vec![] };
+        let options = SandboxOptions {
+            helper: helper.to_owned(),
+            isolation: Some(level),
+
+            has_idle_cores: false,
+        };
         let obstacle = match Sandbox::open(options) {
             Ok(_) => None,
             Err(SandboxError::Unavailable { cause, cure, .. }) => Some(format!("{cause}\n{cure}")),

@@ -58,14 +58,27 @@ impl Material {
     }
 
     pub fn of(content: Content, raw: bool, cache: &Cache) -> io::Result<Self> {
-        let survey = survey(content.reader()?, raw)?;
+        let survey = match &content {
+            Content::Bytes(bytes) if raw => (Digest::of(bytes), Blemishes::default()),
+            Content::Bytes(bytes) if let Some(blemishes) = Blemishes::if_clean(bytes) => {
+                (Digest::of(bytes), blemishes)
+            }
+            _ => survey(content.reader()?, raw)?,
+        };
         Self::surveyed(content, survey, None, cache)
     }
 
     fn of_file(path: &Path, raw: bool, cache: &Cache) -> io::Result<Self> {
-        let (file, metadata) = files::open_plain(path, LARGEST_CASE_FILE)?;
+        let (mut file, metadata) = files::open_listed(path, LARGEST_CASE_FILE)?;
         if metadata.len() <= MOST_IN_MEMORY {
-            return Self::of(Content::collect(file, cache)?, raw, cache);
+            let mut bytes = [0; MOST_IN_MEMORY as usize + 1];
+            // One read does, unless the file has changed since it was measured.
+            let count = file.read(&mut bytes)?;
+            let content = match count as u64 == metadata.len() {
+                true => Content::Bytes(bytes[..count].into()),
+                false => Content::collect(bytes[..count].chain(file), cache)?,
+            };
+            return Self::of(content, raw, cache);
         }
         let stamp = Stamp::from(&metadata);
         let note = (metadata.len() >= LEAST_NOTED && stamp.is_settled())

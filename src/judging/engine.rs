@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::sync::mpsc::Sender;
 
 use super::CaseResult;
@@ -13,6 +14,9 @@ use crate::program::{Runner, sandbox_failure};
 use crate::sandbox::{Isolation, Sandbox, SandboxOptions};
 use crate::units::ByteSize;
 use crate::workspace::Workspace;
+
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
 /// News from the workers, for whoever shows progress.
 #[derive(Debug)]
@@ -42,6 +46,19 @@ pub struct EngineOptions {
     pub events: Option<Sender<Event>>,
 }
 
+impl EngineOptions {
+    /// The first half of opening an engine, which needs no problem and so can go beside loading one.
+    pub fn open_sandbox(&self) -> Result<Sandbox> {
+        let (helper, has_idle_cores) = (self.helper.clone(), self.jobs() < *CORES);
+        Sandbox::open(SandboxOptions { helper, isolation: self.isolation, has_idle_cores })
+            .map_err(sandbox_failure)
+    }
+
+    fn jobs(&self) -> usize {
+        self.jobs.map_or(*CORES, NonZero::get)
+    }
+}
+
 pub struct Engine {
     pub runner: Runner,
     pool: rayon::ThreadPool,
@@ -51,24 +68,23 @@ pub struct Engine {
 
 impl Engine {
     pub fn open(
+        sandbox: Sandbox,
         workspace: &Workspace,
         problems: &[Problem],
         options: EngineOptions,
     ) -> Result<Self> {
         let (cache_cap, cache) = (cache::size_cap()?, Cache::open()?);
-        let mut hidden = options.secret;
+        let mut hidden = options.secret.clone();
         hidden.extend([workspace.problems_folder(), workspace.submissions_folder()]);
         hidden.extend([workspace.root.clone(), cache.location().to_owned()]);
         for problem in problems {
             hidden.extend([problem.folder.clone(), problem.cases_folder.clone()]);
             hidden.extend(problem.jury_folder.clone());
         }
-        let EngineOptions { helper, isolation, interrupt, reuse_results, .. } = options;
-        let sandbox = Sandbox::open(SandboxOptions { helper: helper.clone(), isolation, hidden })
-            .map_err(sandbox_failure)?;
-        let jobs = options.jobs.or_else(|| std::thread::available_parallelism().ok());
+        let (jobs, sandbox) = (options.jobs(), sandbox.hiding(hidden));
+        let EngineOptions { helper, interrupt, reuse_results, .. } = options;
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(jobs.map_or(1, NonZero::get))
+            .num_threads(jobs)
             .build()
             .map_err(|error| Error::Judge(format!("cannot start the workers: {error}")))?;
         let languages = workspace.languages.clone();

@@ -38,6 +38,7 @@ struct Board<'a> {
     active: BTreeMap<usize, Active<'a>>,
     results: BTreeMap<usize, ProgramResult>,
     busy_workers: usize,
+    waiting_workers: usize,
     /// Whether the one busy worker must be left alone.
     is_hushed: bool,
 }
@@ -90,11 +91,15 @@ impl<'a> Schedule<'a> {
                 board = self.perform(task);
                 board.busy_workers -= 1;
                 board.is_hushed = false;
-                self.changed.notify_all();
+                if board.waiting_workers > 0 {
+                    self.changed.notify_all();
+                }
             } else if board.busy_workers == 0 {
                 break;
             } else {
+                board.waiting_workers += 1;
                 board = self.changed.wait(board).unwrap_or_else(PoisonError::into_inner);
+                board.waiting_workers -= 1;
             }
         }
     }

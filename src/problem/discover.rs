@@ -13,6 +13,7 @@ use crate::finding::Code;
 use crate::text::{printable, shown_path};
 use crate::units::ByteSize;
 
+const ENDINGS: [&str; 3] = ["in", "ans", "out"];
 /// Stops a walk that has strayed into some large tree.
 const MOST_ENTRIES: usize = 4 * MOST_CASES;
 
@@ -80,9 +81,9 @@ impl Discovery {
     }
 
     fn pair_up(&mut self, entry: &DirEntry, pairs: &mut BTreeMap<String, Pair>) {
-        let (path, stem) = (entry.path(), entry.relative_path().with_extension(""));
-        if !is_case_file(path) {
-            if extension(path) == "txt" && is_case_file(&stem) {
+        let (path, ending) = (entry.path(), extension(entry.file_name().as_ref()));
+        if !ENDINGS.contains(&&*ending) {
+            if ending == "txt" && is_case_file(&path.with_extension("")) {
                 self.skip(path, "its name ends in .txt; remove that ending to make it count");
             }
             return;
@@ -98,8 +99,13 @@ impl Discovery {
             }
             _ => {}
         }
-        let pair = pairs.entry(printable(stem.as_os_str().as_encoded_bytes())).or_default();
-        let (slot, noun) = match extension(path).as_str() {
+        let parts =
+            path.as_os_str().as_encoded_bytes().rsplitn(entry.depth() + 1, |&byte| byte == b'/');
+        let above = parts.last().map_or(0, <[u8]>::len) + 1;
+        let name =
+            &path.as_os_str().as_encoded_bytes()[above..path.as_os_str().len() - ending.len() - 1];
+        let pair = pairs.entry(printable(name)).or_default();
+        let (slot, noun) = match &*ending {
             "in" => (&mut pair.input, "input"),
             _ => (&mut pair.answer, "answer"),
         };
@@ -147,5 +153,5 @@ impl Discovery {
 }
 
 fn is_case_file(path: &Path) -> bool {
-    ["in", "ans", "out"].contains(&extension(path).as_str())
+    ENDINGS.contains(&&*extension(path))
 }

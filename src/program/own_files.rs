@@ -40,6 +40,11 @@ pub fn language_of(
     if matches!(spec.code, Code::Builtin(_)) {
         return Ok(None);
     }
+    // An executable can be large, and its first bytes tell.
+    if spec.language.is_none() && spec.path().is_some_and(|path| files::head(path).starts_with(ELF))
+    {
+        return Ok(languages.find(BINARY).ok().cloned());
+    }
     Ok(Some(OwnFiles::read(spec, languages)?.language))
 }
 

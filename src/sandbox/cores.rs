@@ -1,59 +1,67 @@
-//! Keeps a worker and its supervisor on one core while a run is young.
+//! Keeps a worker and its supervisor on one core for as long as their runs are tiny.
 //!
 //! They take turns, and waking an idle core for each turn costs a good part of a tiny run. The
 //! program itself is never held to a core.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-/// The cores that workers are staying on.
-#[derive(Default)]
-pub struct Cores(Mutex<BTreeSet<usize>>);
+/// The cores that threads are staying on.
+static TAKEN: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
 
-/// One worker's core, until it is dropped.
-pub struct Claim<'a> {
-    pub core: usize,
-    /// Where the worker may run otherwise.
+thread_local! {
+    static STAY: RefCell<Option<Stay>> = const { RefCell::new(None) };
+}
+
+/// Holds one thread to a core, until it is dropped.
+struct Stay {
+    core: usize,
+    /// Where the thread may run otherwise.
     allowed: CpuSet,
-    cores: &'a Cores,
 }
 
-impl Cores {
-    /// The core that this thread is on, or else another that no worker has.
-    pub fn claim(&self) -> Option<Claim<'_>> {
-        let allowed = sched_getaffinity(None).ok()?;
-        let mut claimed = self.claimed();
-        let mut candidates = [sched_getcpu()].into_iter().chain(0..CpuSet::MAX_CPU);
-        let core = candidates.find(|&core| allowed.is_set(core) && claimed.insert(core))?;
-        Some(Claim { core, allowed, cores: self })
-    }
-
-    fn claimed(&self) -> MutexGuard<'_, BTreeSet<usize>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+/// Holds this thread to the core that it is on, or else to another that no worker has.
+pub fn stay() -> Option<usize> {
+    STAY.with_borrow_mut(|stay| {
+        if stay.is_none() {
+            *stay = Stay::begin();
+        }
+        stay.as_ref().map(|stay| stay.core)
+    })
 }
 
-impl Claim<'_> {
-    /// Holds this thread to the core during `wait`, which must start no thread or process.
-    pub fn stay_during<T>(self, wait: impl FnOnce() -> T) -> T {
-        // Where it runs is only a matter of speed.
-        sched_setaffinity(None, &only(self.core)).ok();
-        let value = wait();
-        sched_setaffinity(None, &self.allowed).ok();
-        value
-    }
-}
-
-impl Drop for Claim<'_> {
-    fn drop(&mut self) {
-        self.cores.claimed().remove(&self.core);
-    }
+/// Lets this thread, and what it starts from now on, run anywhere again.
+pub fn leave() {
+    STAY.take();
 }
 
 pub fn only(core: usize) -> CpuSet {
     let mut set = CpuSet::new();
     set.set(core);
     set
+}
+
+impl Stay {
+    fn begin() -> Option<Self> {
+        let allowed = sched_getaffinity(None).ok()?;
+        let mut candidates = [sched_getcpu()].into_iter().chain(0..CpuSet::MAX_CPU);
+        let core = candidates.find(|&core| allowed.is_set(core) && taken().insert(core))?;
+        // Where it runs is only a matter of speed.
+        sched_setaffinity(None, &only(core)).ok();
+        Some(Self { core, allowed })
+    }
+}
+
+impl Drop for Stay {
+    fn drop(&mut self) {
+        sched_setaffinity(None, &self.allowed).ok();
+        taken().remove(&self.core);
+    }
+}
+
+fn taken() -> MutexGuard<'static, BTreeSet<usize>> {
+    TAKEN.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -10,7 +10,7 @@ use super::failure::{Doing, Failure};
 use super::pool::Pool;
 use super::protocol::{Activity, Request, wait_for, writable};
 use super::run::{PATIENCE, Ready, Run};
-use super::staging::Input;
+use super::staging::Stdin;
 use super::{Breach, Dialogue, Exit, RunRequest, SandboxError, Speaker};
 
 const KEPT_ENDING: usize = 4 << 10;
@@ -156,7 +156,7 @@ impl<'a> Side<'a> {
         rustix::fs::fcntl_setfl(&input, OFlags::NONBLOCK).doing("make a pipe")?;
         let theirs = unread.try_clone().doing("make a pipe")?;
         Ok(Self {
-            run: Run::start(pool, request, Input::Open(theirs.into()), None)?,
+            run: Run::start(pool, request, Stdin::Open(theirs.into()), None)?,
             input: Some(input),
             unread,
             backlog: VecDeque::new(),

@@ -23,7 +23,6 @@ use std::sync::LazyLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use cores::Cores;
 use failure::{Doing, Failure};
 use output::Output;
 use pool::Pool;
@@ -37,22 +36,23 @@ pub struct SandboxOptions {
     pub helper: PathBuf,
     /// `None` picks the strongest level that works here.
     pub isolation: Option<Isolation>,
-    /// Folders that no program may see, even where they lie inside a visible one.
-    pub hidden: Vec<PathBuf>,
+
+    /// Whether fewer threads will start runs than there are cores.
+    pub has_idle_cores: bool,
 }
 
 /// A pool of long-lived supervisors, shared by all threads.
 pub struct Sandbox {
     pool: Pool,
-    cores: Cores,
+    has_idle_cores: bool,
 }
 
 impl Sandbox {
     /// Finds the level of isolation by setting it up, and keeps that supervisor for the first run.
     pub fn open(options: SandboxOptions) -> Result<Self, SandboxError> {
         raise_open_file_limit()?;
-        let open =
-            |level| Pool::open(&options, level).map(|pool| Self { pool, cores: Cores::default() });
+        let has_idle_cores = options.has_idle_cores;
+        let open = |level| Pool::open(&options, level).map(|pool| Self { pool, has_idle_cores });
         if let Some(level) = options.isolation {
             return open(level);
         }
@@ -63,6 +63,17 @@ impl Sandbox {
             }
         }
         open(Isolation::None)
+    }
+
+    /// Names the folders that no program may see, even where they lie inside a visible one.
+    pub fn hiding(mut self, folders: Vec<PathBuf>) -> Self {
+        self.pool.hidden = folders;
+        self
+    }
+
+    /// Lets the supervisors that are idle begin to end, while the caller does other things.
+    pub fn wind_down(&self) {
+        self.pool.dismiss_idle();
     }
 
     pub fn isolation(&self) -> Isolation {
@@ -82,7 +93,7 @@ impl Sandbox {
                 system.display()
             )
         };
-        view::inside_system_folders(self.pool.hidden()).into_iter().map(warning).collect()
+        view::inside_system_folders(&self.pool.hidden).into_iter().map(warning).collect()
     }
 
     /// Where a program finds the folder given as [`RunRequest::program_folder`].
@@ -101,9 +112,12 @@ impl Sandbox {
         read_output: impl FnOnce(&mut dyn Read) -> T,
     ) -> Result<(RunOutcome, T), SandboxError> {
         let input = staging::input(request.stdin, self.isolation())?;
-        let claim = self.cores.claim();
-        let mut run = Run::start(&self.pool, request, input, claim.as_ref().map(|own| own.core))?;
-        claim.map_or(Ok(()), |claim| claim.stay_during(|| run.await_quick_end()))?;
+        let core = self.has_idle_cores.then(cores::stay).flatten();
+        let mut run = Run::start(&self.pool, request, input, core)?;
+        run.await_quick_end()?;
+        if run.exit().is_none() {
+            cores::leave();
+        }
         let mut output = Output::new(run);
         let value = read_output(&mut output);
         Ok((output.finish()?, value))

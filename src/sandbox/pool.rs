@@ -20,7 +20,7 @@ const IDLE_FOR_EACH_BUSY: usize = 4;
 
 pub struct Pool {
     helper: PathBuf,
-    hidden: Vec<PathBuf>,
+    pub hidden: Vec<PathBuf>,
     level: Isolation,
     state: Mutex<State>,
 }
@@ -29,13 +29,14 @@ pub struct Pool {
 struct State {
     /// The most recently used is last.
     idle: Vec<Supervisor>,
+    dismissed: Vec<Supervisor>,
     busy: usize,
     most_busy: usize,
 }
 
 impl Pool {
     pub fn open(options: &SandboxOptions, level: Isolation) -> Result<Self, SandboxError> {
-        let (helper, hidden) = (options.helper.clone(), options.hidden.clone());
+        let (helper, hidden) = (options.helper.clone(), Vec::new());
         let pool = Self { helper, hidden, level, state: Mutex::default() };
         let first = Supervisor::start(&pool)?;
         match first.receive()? {
@@ -50,10 +51,6 @@ impl Pool {
 
     pub fn level(&self) -> Isolation {
         self.level
-    }
-
-    pub fn hidden(&self) -> &[PathBuf] {
-        &self.hidden
     }
 
     /// A supervisor that shows what `request` needs.
@@ -78,6 +75,13 @@ impl Pool {
         Ok(Lease { supervisor, seat: Seat(self) })
     }
 
+    /// They are waited for only when the pool is dropped, so that they end side by side.
+    pub fn dismiss_idle(&self) {
+        let State { idle, dismissed, .. } = &mut *self.state();
+        idle.iter().for_each(Supervisor::dismiss);
+        dismissed.append(idle);
+    }
+
     fn take_idle(&self, request: &RunRequest<'_>) -> Option<Supervisor> {
         let idle = &mut self.state().idle;
         let fits = |supervisor: &Supervisor| {
@@ -99,8 +103,7 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        // All are told first, so that they end side by side.
-        self.state().idle.iter().for_each(Supervisor::dismiss);
+        self.dismiss_idle();
     }
 }
 
@@ -165,6 +168,8 @@ pub struct Prepared {
 
 impl Supervisor {
     fn start(pool: &Pool) -> Result<Self, Failure> {
+        // It hands the cores that it starts with on to its runs.
+        super::cores::leave();
         let (ours, theirs) = UnixStream::pair().doing("start the sandbox's helper")?;
         let channel = Channel(ours);
         channel.send(&Request::Isolate(pool.level), &[]).map_err(lost)?;

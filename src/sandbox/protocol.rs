@@ -35,7 +35,7 @@ pub enum Request {
     Confine(View, Processes),
     /// Asks for an empty scratch folder, which comes with the reply.
     Prepare(Stage),
-    /// Comes with standard output, standard error and, unless the job names a file, standard input.
+    /// Comes with standard output, standard error and, unless the job has it, standard input.
     Run(Job),
     /// Ends the run in progress, if there is one.
     Stop(Option<Breach>),
@@ -64,13 +64,26 @@ pub struct Stage {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Job {
-    pub command: Vec<OsString>,
-    pub environment: Vec<(String, String)>,
-    /// The real path of a file to open, read-only, as standard input.
-    pub input: Option<OsString>,
+    pub command: CommandLine,
+    /// Without one, standard input comes as a descriptor.
+    pub input: Option<Input>,
     pub limits: Limits,
     /// The core that the judge waits on, for the supervisor to share.
     pub core: Option<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CommandLine {
+    pub words: Vec<OsString>,
+    pub environment: Vec<(String, String)>,
+}
+
+/// A standard input for the supervisor to open through a read-only mount.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Input {
+    /// The real path of a large file.
+    Lent(OsString),
+    Tiny(Vec<u8>),
 }
 
 /// What a run is doing at one instant.
@@ -97,6 +110,8 @@ pub struct Report {
     pub scratch_untouched: bool,
 }
 
+/// Shorter frames are padded to this, so that one read takes a usual message whole, and no more.
+const SHORTEST_FRAME: usize = 256;
 const MOST_DESCRIPTORS: usize = 3;
 const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS));
 
@@ -105,8 +120,11 @@ pub struct Channel(pub UnixStream);
 
 impl Channel {
     pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd<'_>]) -> io::Result<()> {
-        let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
-        let length = u32::try_from(frame.len() - 4).map_err(io::Error::other)?;
+        let mut frame = Vec::with_capacity(SHORTEST_FRAME);
+        frame.resize(4, 0);
+        let mut frame = postcard::to_extend(message, frame).map_err(io::Error::other)?;
+        frame.resize(frame.len().max(SHORTEST_FRAME), 0);
+        let length = u32::try_from(frame.len()).map_err(io::Error::other)?;
         frame[..4].copy_from_slice(&length.to_ne_bytes());
         let mut space = [MaybeUninit::uninit(); ANCILLARY_SPACE];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
@@ -123,12 +141,12 @@ impl Channel {
     }
 
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
-        let mut length = [0; 4];
+        let mut frame = vec![0; SHORTEST_FRAME];
         let mut space = [MaybeUninit::uninit(); ANCILLARY_SPACE];
         let mut ancillary = RecvAncillaryBuffer::new(&mut space);
         let flags = RecvFlags::CMSG_CLOEXEC;
         let received = retry_on_intr(|| {
-            recvmsg(self, &mut [IoSliceMut::new(&mut length)], &mut ancillary, flags)
+            recvmsg(self, &mut [IoSliceMut::new(&mut frame)], &mut ancillary, flags)
         })?;
         let mut files = Vec::new();
         for message in ancillary.drain() {
@@ -139,10 +157,11 @@ impl Channel {
         if received.flags.contains(ReturnFlags::CTRUNC) {
             return Err(Errno::MFILE.into());
         }
-        (&self.0).read_exact(&mut length[received.bytes..])?;
-        let mut body = vec![0; u32::from_ne_bytes(length) as usize];
-        (&self.0).read_exact(&mut body)?;
-        Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, files))
+        (&self.0).read_exact(&mut frame[received.bytes..])?;
+        let length = u32::from_ne_bytes([frame[0], frame[1], frame[2], frame[3]]) as usize;
+        frame.resize(length.max(SHORTEST_FRAME), 0);
+        (&self.0).read_exact(&mut frame[SHORTEST_FRAME..])?;
+        Ok((postcard::from_bytes(&frame[4..]).map_err(io::Error::other)?, files))
     }
 }
 

@@ -11,8 +11,8 @@ use rustix::fs::OFlags;
 
 use super::failure::{Doing, Failure};
 use super::pool::{Lease, Pool, Prepared};
-use super::protocol::{Activity, Job, Reply, Report, Request, readable, wait_for};
-use super::staging::{self, Input};
+use super::protocol::{Activity, CommandLine, Job, Reply, Report, Request, readable, wait_for};
+use super::staging::{self, Stdin};
 use super::{Breach, Captured, Exit, RunOutcome, RunRequest, SandboxError};
 use crate::units::ByteSize;
 
@@ -44,7 +44,7 @@ impl<'a> Run<'a> {
     pub fn start(
         pool: &'a Pool,
         request: &'a RunRequest<'a>,
-        input: Input,
+        stdin: Stdin,
         core: Option<usize>,
     ) -> Result<Self, SandboxError> {
         if (request.cancelled)() {
@@ -55,18 +55,17 @@ impl<'a> Run<'a> {
         let (stdout, stdout_end) = output_pipe()?;
         let stderr = if request.merge_stderr { None } else { Some(output_pipe()?) };
         let stderr_end = stderr.as_ref().map_or(&stdout_end, |(_, end)| end);
-        let mut files = vec![stdout_end.as_fd(), stderr_end.as_fd()];
-        let mut job = Job {
-            command: request.command.to_vec(),
-            environment: request.environment.to_vec(),
-            input: None,
-            limits: request.limits,
-            core,
+        let (opened, input) = match stdin {
+            Stdin::Open(file) => (Some(file), None),
+            Stdin::Described(input) => (None, Some(input)),
         };
-        match &input {
-            Input::Open(file) => files.push(file.as_fd()),
-            Input::Lent(path) => job.input = Some(path.clone()),
-        }
+        let mut files = vec![stdout_end.as_fd(), stderr_end.as_fd()];
+        files.extend(opened.as_ref().map(AsFd::as_fd));
+        let command = CommandLine {
+            words: request.command.to_vec(),
+            environment: request.environment.to_vec(),
+        };
+        let job = Job { command, input, limits: request.limits, core };
         lease.supervisor.send(&Request::Run(job), &files)?;
         Ok(Self {
             request,

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Component, Path};
 use std::sync::LazyLock;
 
@@ -13,12 +13,14 @@ use rustix::fs::{AtFlags, Dir, FileType, MemfdFlags, Mode, OFlags, SealFlags};
 use rustix::io::Errno;
 
 use super::failure::{Doing, Failure};
-use super::protocol::Stage;
+use super::protocol::{Input, Stage};
 use super::{Isolation, KeptFolder, RunRequest, Source, StagedFile};
 use crate::units::ByteSize;
 
 /// A file up to this size is cheaper to copy than to mount.
 const LARGEST_COPIED: u64 = 512 << 10;
+/// An input up to this size is cheaper to send than to give a file of its own.
+const LARGEST_TINY: usize = 1 << 10;
 const DEEPEST_KEPT: usize = 64;
 
 /// On older kernels, only a read-only descriptor of a sealed file can be mapped as shared.
@@ -30,31 +32,37 @@ static SEALED_FILES_MAP_FREELY: LazyLock<bool> = LazyLock::new(|| {
 });
 
 /// A program's standard input.
-pub enum Input {
+pub enum Stdin {
     Open(OwnedFd),
-    /// The real path of a large file, for the supervisor to open through a read-only mount.
-    Lent(OsString),
+    Described(Input),
 }
 
 /// Makes an input that can be sought and mapped, but neither changed nor traced to its folder.
-pub fn input(source: Source<'_>, level: Isolation) -> Result<Input, Failure> {
-    if level == Isolation::Namespaces
-        && let Some(path) = lendable(source)
-    {
-        return Ok(Input::Lent(path));
+pub fn input(source: Source<'_>, level: Isolation) -> Result<Stdin, Failure> {
+    let described = match source {
+        _ if level != Isolation::Namespaces => None,
+        Source::Bytes(bytes) if bytes.len() <= LARGEST_TINY => Some(Input::Tiny(bytes.to_vec())),
+        _ => lendable(source).map(Input::Lent),
+    };
+    if let Some(input) = described {
+        return Ok(Stdin::Described(input));
     }
     const ACTION: &str = "hold the program's input";
     let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
     let mut copy = File::from(rustix::fs::memfd_create(c"input", flags).doing(ACTION)?);
-    write_source(source, &mut copy)?;
+    match source {
+        Source::Bytes(bytes) => copy.write_all_at(bytes, 0).doing(ACTION)?,
+        Source::File(_) => {
+            write_source(source, &mut copy).and_then(|()| copy.rewind().doing(ACTION))?
+        }
+    }
     let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
     rustix::fs::fcntl_add_seals(&copy, seals).doing(ACTION)?;
     if *SEALED_FILES_MAP_FREELY {
-        copy.rewind().doing(ACTION)?;
-        return Ok(Input::Open(copy.into()));
+        return Ok(Stdin::Open(copy.into()));
     }
     let reopened = File::open(format!("/proc/self/fd/{}", copy.as_raw_fd())).doing(ACTION)?;
-    Ok(Input::Open(reopened.into()))
+    Ok(Stdin::Open(reopened.into()))
 }
 
 fn lendable(source: Source<'_>) -> Option<OsString> {

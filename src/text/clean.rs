@@ -19,6 +19,13 @@ pub struct Blemishes {
 }
 
 impl Blemishes {
+    /// Those of a text that cleaning would leave as it is; otherwise nothing.
+    pub fn if_clean(text: &[u8]) -> Option<Self> {
+        let is_clean = Encoding::for_bom(text).is_none() && memchr::memchr(b'\r', text).is_none();
+        let no_final_newline = text.last().is_some_and(|&last| last != b'\n');
+        is_clean.then(|| Self { no_final_newline, ..Self::default() })
+    }
+
     /// Whether cleaning changes the bytes.
     pub fn need_cleaning(self) -> bool {
         self.byte_order_mark || self.utf16 || self.crlf
@@ -27,7 +34,7 @@ impl Blemishes {
 
 /// `bytes` as [`CleanReader`] gives them.
 pub fn clean_bytes(bytes: &[u8]) -> Cow<'_, [u8]> {
-    if Encoding::for_bom(bytes).is_none() && memchr::memchr(b'\r', bytes).is_none() {
+    if Blemishes::if_clean(bytes).is_some() {
         return Cow::Borrowed(bytes);
     }
     let mut clean = Vec::with_capacity(bytes.len());

@@ -359,4 +359,6 @@ fn a_program_may_use_every_core() {
         workspace.write(&format!("p/{case}.ans"), cores.to_string());
     }
     workspace.write("count.c", count).judge(&["run", "p", "count.c"]).exits(0);
+    // With a core to spare, the worker and its supervisor keep to one.
+    workspace.judge(&["run", "p", "count.c", "--no-cache", "-j1"]).exits(0);
 }

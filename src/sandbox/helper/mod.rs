@@ -4,12 +4,14 @@
 //! warden, only waits, so that whichever of the two is killed, the other clears up.
 
 mod calls;
+mod execution;
 mod filter;
 mod folders;
 mod footprint;
 mod identity;
 mod mounts;
 mod procfs;
+mod resources;
 mod rules;
 mod scratch;
 mod spawn;

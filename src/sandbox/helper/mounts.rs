@@ -8,18 +8,18 @@ use std::ffi::CStr;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{FileExt, symlink};
 use std::path::{Path, PathBuf};
 
 use libc::{MOUNT_ATTR_NODEV, MOUNT_ATTR_NOSUID, MOUNT_ATTR_RDONLY};
-use rustix::fs::{CWD, FileType};
+use rustix::fs::{CWD, FileType, Mode, OFlags};
 use rustix::mount::{
     self, FsMountFlags, FsOpenFlags, MountAttrFlags, MoveMountFlags, OpenTreeFlags, UnmountFlags,
 };
 
 use super::sys;
 use crate::sandbox::failure::{Doing, Failure};
-use crate::sandbox::protocol::Stage;
+use crate::sandbox::protocol::{Input, Stage};
 use crate::sandbox::view::{Entry, PROGRAM_FOLDER, SCRATCH_FOLDER, View};
 
 /// Files about the machine, rather than its processes, that runtimes read.
@@ -31,6 +31,33 @@ const PROCESSES: &str = "run/judge/proc";
 pub struct Root {
     mount: OwnedFd,
     has_proc: bool,
+    tiny_input: TinyInput,
+}
+
+/// One file for all tiny inputs in turn, on a file system of its own that no path leads to.
+struct TinyInput {
+    writer: File,
+    read_only_folder: OwnedFd,
+}
+
+impl TinyInput {
+    const NAME: &str = "input";
+
+    fn create() -> io::Result<Self> {
+        // Only a mount that is attached can be cloned.
+        let place = inside(SCRATCH_FOLDER);
+        attach(tmpfs(&[])?, place)?;
+        let writer = File::create(place.join(Self::NAME))?;
+        let read_only_folder = read_only_clone(place)?;
+        detach(place).map(|()| Self { writer, read_only_folder })
+    }
+
+    fn open(&self, bytes: &[u8]) -> io::Result<OwnedFd> {
+        self.writer.write_all_at(bytes, 0)?;
+        // This also zeroes what an earlier input left in the rest of the page.
+        self.writer.set_len(bytes.len() as u64)?;
+        Ok(rustix::fs::openat(&self.read_only_folder, Self::NAME, OFlags::CLOEXEC, Mode::empty())?)
+    }
 }
 
 impl Root {
@@ -51,7 +78,8 @@ impl Root {
         let attributes = MountAttrFlags::MOUNT_ATTR_RDONLY | MountAttrFlags::MOUNT_ATTR_NOEXEC;
         let proc = new_mount(c"proc", &[("subset", "pid"), ("hidepid", "ptraceable")], attributes);
         let has_proc = proc.and_then(|proc| attach(&proc, inside(PROCESSES))).is_ok();
-        Ok(Self { mount, has_proc })
+        let tiny_input = TinyInput::create().doing("make a file for inputs")?;
+        Ok(Self { mount, has_proc, tiny_input })
     }
 
     /// Where the namespace's own `/proc` is, if it could be mounted.
@@ -101,6 +129,18 @@ impl Root {
         }
     }
 
+    /// Opens an input through a mount of its own, so that neither its path nor a way to write shows.
+    pub fn open(&self, input: &Input) -> Result<OwnedFd, Failure> {
+        let reopen = |tree: OwnedFd| File::open(format!("/proc/self/fd/{}", tree.as_raw_fd()));
+        match input {
+            Input::Tiny(bytes) => self.tiny_input.open(bytes).doing("hold the program's input"),
+            Input::Lent(path) => {
+                let path = Path::new(path);
+                read_only_clone(path).and_then(reopen).map(OwnedFd::from).doing_to("read", path)
+            }
+        }
+    }
+
     /// Mounts an empty scratch folder and the program's folder in place of the last ones.
     pub fn prepare(&self, stage: &Stage) -> Result<PathBuf, Failure> {
         let (program, scratch) = (inside(PROGRAM_FOLDER), inside(SCRATCH_FOLDER));
@@ -118,12 +158,6 @@ impl Root {
         }
         Ok(scratch.to_owned())
     }
-}
-
-/// Opens a file through a mount of its own, so that neither its path nor a way to write shows.
-pub fn open_alone(path: &Path) -> Result<OwnedFd, Failure> {
-    let reopen = |tree: OwnedFd| File::open(format!("/proc/self/fd/{}", tree.as_raw_fd()));
-    read_only_clone(path).and_then(reopen).map(OwnedFd::from).doing_to("read", path)
 }
 
 /// Stands in for a whole `/proc` with the calling process's own folder, which is enough for

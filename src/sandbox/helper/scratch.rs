@@ -1,9 +1,12 @@
 //! The folder that a run works in.
 
 use std::fs::{self, File};
+use std::io::Seek;
+use std::mem::MaybeUninit;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::RawDir;
 use walkdir::WalkDir;
 
 use super::sys;
@@ -32,8 +35,21 @@ impl Scratch {
     }
 
     pub fn is_untouched(&self) -> bool {
-        stamp(&self.folder) == self.when_made
-            && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
+        stamp(&self.folder) == self.when_made && self.is_empty()
+    }
+
+    fn is_empty(&self) -> bool {
+        let mut buffer = [MaybeUninit::uninit(); 1024];
+        if (&self.folder).rewind().is_err() {
+            return false;
+        }
+        let mut entries = RawDir::new(&self.folder, &mut buffer);
+        while let Some(entry) = entries.next() {
+            if !entry.is_ok_and(|entry| [c".", c".."].contains(&entry.file_name())) {
+                return false;
+            }
+        }
+        true
     }
 
     /// For a folder on a real disk, where nothing else caps the total.

@@ -1,21 +1,20 @@
 //! Starts a run, sharing the supervisor's memory until `exec`, as `vfork` does.
 
 use std::convert::Infallible;
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ffi::{c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit};
 use rustix::thread::CpuSet;
 
+use super::execution::Execution;
 use super::footprint::Footprint;
 use super::mounts::{self, Root};
 use super::sys::{self, COOKIE, checked};
 use crate::sandbox::failure::{Doing, Failure};
-use crate::sandbox::protocol::Job;
 
 const STACK_SIZE: usize = 64 << 10;
 /// A file that the judge has just written stays busy while any of its threads starts a helper.
@@ -23,17 +22,16 @@ const BUSY_FOR_AT_MOST: Duration = Duration::from_secs(10);
 
 /// Everything about a run's surroundings.
 pub struct Launch<'a> {
-    pub job: &'a Job,
+    pub execution: &'a Execution,
     /// Standard input, output and error.
     pub streams: [BorrowedFd<'a>; 3],
-    /// The working folder, as the program sees it.
-    pub scratch: &'a Path,
+
     pub root: Option<&'a Root>,
     pub footprint: &'a Footprint,
     pub ruleset: Option<&'a OwnedFd>,
     pub limits: &'a [(Resource, Rlimit)],
-    /// All that it may use, whichever the supervisor keeps to.
-    pub cores: &'a CpuSet,
+    /// All that it may use, if the supervisor keeps to one of them.
+    pub cores: Option<&'a CpuSet>,
 }
 
 pub struct Child {
@@ -57,9 +55,6 @@ impl From<Failure> for SpawnError {
 /// What the child reads, and where it leaves the step that failed.
 struct Shared<'a> {
     launch: &'a Launch<'a>,
-    scratch: &'a CStr,
-    arguments: &'a [*const c_char],
-    environment: &'a [*const c_char],
     step: &'static str,
     error: Option<io::Error>,
 }
@@ -67,21 +62,7 @@ struct Shared<'a> {
 const EXECUTE: &str = "execute the program";
 
 pub fn spawn(launch: &Launch<'_>) -> Result<Child, SpawnError> {
-    let words = launch.job.command.iter().map(|word| word.as_encoded_bytes().to_vec());
-    let arguments = c_strings(words)?;
-    if arguments.is_empty() {
-        return Err(SpawnError::Exec(libc::ENOENT));
-    }
-    let environment = c_strings(environment(launch))?;
-    let scratch = CString::new(launch.scratch.as_os_str().as_encoded_bytes()).doing(EXECUTE)?;
-    let mut shared = Shared {
-        launch,
-        scratch: &scratch,
-        arguments: &pointers(&arguments),
-        environment: &pointers(&environment),
-        step: EXECUTE,
-        error: None,
-    };
+    let mut shared = Shared { launch, step: EXECUTE, error: None };
     let first_try = Instant::now();
     loop {
         let child = clone(&mut shared).doing("start a process")?;
@@ -98,30 +79,6 @@ pub fn spawn(launch: &Launch<'_>) -> Result<Child, SpawnError> {
             Some(_) => return Err(Failure::of(shared.step, error).into()),
         }
     }
-}
-
-fn environment(launch: &Launch<'_>) -> impl Iterator<Item = Vec<u8>> {
-    const FIXED: [(&str, &str); 4] = [
-        ("PATH", "/usr/local/bin:/usr/bin:/bin"),
-        ("HOME", "{scratch}"),
-        ("TMPDIR", "{scratch}"),
-        ("LANG", "C.UTF-8"),
-    ];
-    let given = launch.job.environment.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    let variables: std::collections::BTreeMap<_, _> = FIXED.into_iter().chain(given).collect();
-    let scratch = launch.scratch.as_os_str().as_encoded_bytes();
-    variables.into_iter().map(move |(name, value)| {
-        let pieces: Vec<_> = value.split("{scratch}").map(str::as_bytes).collect();
-        [name.as_bytes(), b"=", &pieces.join(scratch)].concat()
-    })
-}
-
-fn c_strings(words: impl Iterator<Item = Vec<u8>>) -> Result<Vec<CString>, SpawnError> {
-    words.map(CString::new).collect::<Result<_, _>>().map_err(|_| SpawnError::Exec(libc::EINVAL))
-}
-
-fn pointers(strings: &[CString]) -> Vec<*const c_char> {
-    strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
 }
 
 fn clone(shared: &mut Shared<'_>) -> io::Result<Child> {
@@ -173,7 +130,7 @@ fn enter(shared: &mut Shared<'_>) -> io::Result<Infallible> {
         }
         rustix::process::chroot(c".")?;
     }
-    rustix::process::chdir(shared.scratch)?;
+    rustix::process::chdir(&*launch.execution.folder)?;
     if let Some(ruleset) = launch.ruleset {
         // SAFETY: the call takes no pointers.
         checked(unsafe {
@@ -184,10 +141,7 @@ fn enter(shared: &mut Shared<'_>) -> io::Result<Infallible> {
     for &(resource, limit) in launch.limits {
         rustix::process::setrlimit(resource, limit)?;
     }
-    sys::run_on(launch.cores)?;
+    launch.cores.map_or(Ok(()), sys::run_on)?;
     shared.step = EXECUTE;
-    let arguments = shared.arguments;
-    // SAFETY: both lists are C strings followed by a null, and there is at least one argument.
-    unsafe { libc::execve(arguments[0], arguments.as_ptr(), shared.environment.as_ptr()) };
-    Err(io::Error::last_os_error())
+    Err(launch.execution.execute())
 }

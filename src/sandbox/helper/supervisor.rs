@@ -4,29 +4,24 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
 use rustix::fs::Mode;
-use rustix::process::{self, DumpableBehavior, Pid, Resource, Rlimit, Signal};
+use rustix::process::{self, DumpableBehavior, Pid, Signal};
 use rustix::thread::CpuSet;
 
+use super::execution::Execution;
 use super::folders::Folders;
 use super::footprint::Footprint;
 use super::identity::Identity;
-use super::mounts::{self, Root};
+use super::mounts::Root;
 use super::procfs::Procfs;
+use super::resources::Resources;
 use super::scratch::Scratch;
 use super::spawn::{Launch, SpawnError, spawn};
-use super::usage::MOST_THREADS;
 use super::watch::{Surroundings, watch};
 use super::{filter, sys};
-use crate::limits::Limits;
 use crate::sandbox::failure::{Doing, Failure};
 use crate::sandbox::protocol::{Channel, Job, Reply, Request, Stage};
 use crate::sandbox::view::{SCRATCH_FOLDER, View};
 use crate::sandbox::{Isolation, Processes, cores};
-
-/// Each can be a pipe or a socket, whose buffer no process is charged for.
-const MOST_OPEN_FILES: u64 = 256;
-/// A stack must be able to pass the memory limit, so that deep recursion breaches that limit.
-const STACK_BEYOND_LIMIT: u64 = 8 << 20;
 
 enum Files {
     Mounted(Root),
@@ -43,6 +38,9 @@ pub struct Supervisor<'a> {
     listener: Option<OwnedFd>,
     /// The scratch folder, and the Landlock ruleset that goes with it.
     stage: Option<(Scratch, Option<OwnedFd>)>,
+    /// The last run's, which holds the path of the scratch folder.
+    execution: Option<Execution>,
+    resources: Resources,
     cores: CpuSet,
     /// The one core that it keeps to for now.
     shared_core: Option<usize>,
@@ -110,6 +108,8 @@ impl<'a> Supervisor<'a> {
             footprint,
             listener,
             stage,
+            execution: None,
+            resources: Resources::of_this_process(),
             cores,
             shared_core: None,
         })
@@ -133,7 +133,7 @@ impl<'a> Supervisor<'a> {
     }
 
     fn prepare(&mut self, stage: &Stage) -> Result<(), Failure> {
-        self.stage = None;
+        (self.stage, self.execution) = (None, None);
         let (path, ruleset) = match &mut self.files {
             Files::Mounted(root) => (root.prepare(stage)?, None),
             Files::Real(folders) => folders.prepare(stage)?,
@@ -143,8 +143,8 @@ impl<'a> Supervisor<'a> {
     }
 
     fn run(&mut self, job: &Job, mut streams: Vec<OwnedFd>) -> Result<(), Failure> {
-        if let Some(path) = &job.input {
-            streams.push(mounts::open_alone(path.as_ref())?);
+        if let (Some(input), Files::Mounted(root)) = (&job.input, &self.files) {
+            streams.push(root.open(input)?);
         }
         let (Ok([stdout, stderr, stdin]), Some((scratch, ruleset))) =
             (<[OwnedFd; 3]>::try_from(streams), &self.stage)
@@ -159,15 +159,28 @@ impl<'a> Supervisor<'a> {
             // Where it runs is only a matter of speed.
             sys::run_on(&job.core.map_or(self.cores, cores::only)).ok();
         }
+        if self.execution.as_ref().is_none_or(|last| last.command != job.command) {
+            let folder = if root.is_some() { Path::new(SCRATCH_FOLDER) } else { &scratch.path };
+            self.execution = Execution::new(&job.command, folder);
+        }
+        let Some(execution) = &self.execution else {
+            return self.reply(&Reply::CannotExecute { errno: libc::EINVAL });
+        };
         let launch = Launch {
-            job,
+            execution,
+
             streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
-            scratch: if root.is_some() { Path::new(SCRATCH_FOLDER) } else { &scratch.path },
+
             root,
             footprint: &self.footprint,
             ruleset: ruleset.as_ref(),
-            limits: &self.resource_limits(job.limits, scratch),
-            cores: &self.cores,
+            limits: &self.resources.for_run(
+                job.limits,
+                scratch.capacity,
+                self.level,
+                self.processes,
+            ),
+            cores: job.core.map(|_| &self.cores),
         };
         let child = match spawn(&launch) {
             Ok(child) => child,
@@ -191,37 +204,5 @@ impl<'a> Supervisor<'a> {
         };
         let report = watch(&child, &surroundings, &mut self.procfs)?;
         self.reply(&Reply::Finished(report))
-    }
-
-    /// Time and memory are watched instead: a limit on address space refuses large untouched
-    /// arrays, and one on CPU time makes the program's own clock coarse.
-    fn resource_limits(&self, limits: Limits, scratch: &Scratch) -> Vec<(Resource, Rlimit)> {
-        let capped = |resource, wanted: u64| {
-            let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-            (resource, Rlimit { current: limit, maximum: limit })
-        };
-        let machine = rustix::system::sysinfo();
-        // It is also each thread's stack size, and the kernel refuses a mapping larger than memory.
-        let largest_stack = machine.totalram * u64::from(machine.mem_unit) / 2;
-        let stack = limits.memory.bytes().saturating_add(STACK_BEYOND_LIMIT).min(largest_stack);
-        // Programs often raise it themselves, which is harmless.
-        let maximum = process::getrlimit(Resource::Stack).maximum;
-        let mut all = vec![
-            (Resource::Stack, Rlimit { maximum, ..capped(Resource::Stack, stack).1 }),
-            capped(Resource::Core, 0),
-            capped(Resource::Nofile, MOST_OPEN_FILES),
-        ];
-        if self.level == Isolation::Namespaces {
-            all.push(capped(Resource::Nproc, MOST_THREADS));
-        } else {
-            // Here the user's other tasks count too, so this only backs up the watch.
-            all.push(capped(Resource::Nproc, u64::from(machine.procs) + 4 * MOST_THREADS));
-            all.push(capped(Resource::Fsize, scratch.capacity.bytes()));
-        }
-        if self.processes == Processes::Allowed {
-            // For a process that outlives both the supervisor and the warden.
-            all.push(capped(Resource::Cpu, limits.time.as_secs().saturating_add(2)));
-        }
-        all
     }
 }

@@ -46,6 +46,7 @@ struct Watch<'a> {
     listed_as: Option<i32>,
     /// The child, once it has been reaped.
     ended: Option<Reaped>,
+    has_exited: bool,
     excused: Duration,
     last_tick: Instant,
     last_slow_tick: Instant,
@@ -66,6 +67,7 @@ pub fn watch(
         usage: Usage::default(),
         listed_as: None,
         ended: None,
+        has_exited: false,
         excused: Duration::ZERO,
         last_tick: child.started,
         last_slow_tick: child.started,
@@ -90,6 +92,7 @@ impl Watch<'_> {
             let timeout = self.tick().saturating_sub(self.last_tick.elapsed());
             let [ended, request, call] = wait_for(sources, timeout).doing("watch the program")?;
             if ended {
+                self.has_exited = true;
                 break;
             }
             if let Some(listener) = self.around.listener.filter(|_| call) {
@@ -197,7 +200,9 @@ impl Watch<'_> {
 
     fn end(&mut self) -> Result<Exit, Failure> {
         if self.ended.is_none() {
-            sys::kill(self.child.pid);
+            if !self.has_exited {
+                sys::kill(self.child.pid);
+            }
             if let Some(reaped) = sys::reap(self.child.pid, 0).doing("wait for the program")? {
                 self.note(reaped);
             }

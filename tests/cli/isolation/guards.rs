@@ -112,6 +112,30 @@ fn a_program_gets_a_clean_folder_a_clean_environment_and_an_input_that_it_cannot
 }
 
 #[test]
+fn an_input_of_any_size_is_whole_unchangeable_and_holds_nothing_of_the_one_before() {
+    const READER: &str = r#"#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+int main(void) {
+    long size = lseek(0, 0, SEEK_END), marks = 0;
+    int again = open("/dev/stdin", O_RDWR);
+    int changed = pwrite(0, "?", 1, 0) >= 0 || pwrite(again, "?", 1, 0) >= 0
+        || ftruncate(0, 2) == 0 || truncate("/dev/stdin", 2) == 0;
+    char *mapped = size ? mmap(0, size, PROT_READ, MAP_SHARED, 0, 0) : 0;
+    for (long i = 0; i < (size + 4095) / 4096 * 4096; i++) marks += mapped[i] != 0;
+    printf("%ld %ld %d", size, marks, changed);
+}"#;
+    at_levels(&CONFINED, |setting| {
+        for (place, size) in [1024, 3, 0, 700, 1025, 5, 600_000, 1].into_iter().enumerate() {
+            setting.case(&place.to_string(), "x".repeat(size), &format!("{size} {size} 0"));
+        }
+        setting.workspace.write("reader.c", READER);
+        assert_verdict(&setting.judge(&["reader.c", "-j1"]), "AC", "");
+    });
+}
+
+#[test]
 fn the_scratch_folder_is_capped() {
     const FILLER: &str = r#"#include <fcntl.h>
 #include <stdio.h>
