@@ -9,8 +9,9 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::text::{did_you_mean, printable, stem_of};
+use crate::text::{did_you_mean, printable, shown_path, stem_of};
 use crate::units::ByteSize;
 
 /// Opens a plain file of at most `most` bytes. A named pipe or a device could block for ever.
@@ -164,6 +165,23 @@ pub fn locate(path: &Path) -> io::Result<PathBuf> {
         (Some(folder), Some(Component::Normal(name))) => Ok(folder.canonicalize()?.join(name)),
         _ => path.canonicalize(),
     }
+}
+
+/// [`locate`] for a program that someone named.
+pub fn locate_program(name: &Path) -> Result<PathBuf, Diagnostic> {
+    locate(name).map_err(|error| {
+        let message = format!("cannot find the program {}: {error}", shown_path(name));
+        Diagnostic::new(message).help(program_hint(name))
+    })
+}
+
+/// What may have been meant by a program that is not there.
+pub fn program_hint(missing: &Path) -> Option<String> {
+    let is_command = missing.components().count() == 1
+        && missing.extension().is_none()
+        && which::which(missing).is_ok();
+    let advice = "name the source file itself; the judge builds and runs it";
+    similar_name(missing).filter(|_| !is_command).or(is_command.then(|| advice.to_owned()))
 }
 
 /// A hint that names the file beside a missing one that was probably meant.

@@ -84,6 +84,8 @@ pub enum Code {
     SpecInvalid,
     JudgeError,
     CaseDuplicate,
+    CaseStray,
+    CaseUnscored,
     TimeMargin,
     BoundUnreached,
     CheckerLenient,
@@ -110,6 +112,8 @@ impl Code {
             | Self::SpecInvalid
             | Self::JudgeError => Severity::Error,
             Self::CaseDuplicate
+            | Self::CaseStray
+            | Self::CaseUnscored
             | Self::TimeMargin
             | Self::BoundUnreached
             | Self::CheckerLenient

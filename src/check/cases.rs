@@ -7,7 +7,7 @@ use crate::finding::{Code, Finding};
 use crate::input_format::Coverage;
 use crate::problem::{Data, Problem};
 use crate::survey::faults::{self, Causes};
-use crate::survey::lock::{Lock, entry_name};
+use crate::survey::lock::Lock;
 use crate::survey::{Piece, Study, Workshop};
 use crate::text::Blemishes;
 
@@ -23,7 +23,7 @@ pub fn findings(workshop: &Workshop<'_>, lock: &Lock, studies: &[Study<'_>]) -> 
 
 fn answer(workshop: &Workshop<'_>, lock: &Lock, study: &Study<'_>) -> Option<Finding> {
     let problem = workshop.problem;
-    let Some(Piece { data, digest, .. }) = &study.stored.answer else {
+    let Some(stored) = &study.stored.answer else {
         let advice = match workshop.can_solve() {
             true => study.rule.is_none().then_some("`judge regen` writes it"),
             false => problem.needs_answers().then_some(faults::WITHOUT_A_REFERENCE),
@@ -31,7 +31,7 @@ fn answer(workshop: &Workshop<'_>, lock: &Lock, study: &Study<'_>) -> Option<Fin
         return Some(faults::missing_answer(problem, study, advice?));
     };
     let why = study.disagreement.as_ref().filter(|_| !is_stale(problem, lock, study))?;
-    let advice = match lock.owns(&entry_name(problem, &study.case.name, data), data, *digest) {
+    let advice = match workshop.is_regens(lock, study, stored) {
         true => "if the reference is right, `judge regen` brings the answer up to date",
         false => "if the reference is right, `judge regen --force` replaces the answer",
     };
@@ -92,7 +92,13 @@ fn layout(problem: &Problem, study: &Study<'_>) -> Vec<Finding> {
             (no_final_newline && !may_end_anyhow, "has no final newline"),
         ];
         let faults: Vec<_> = faults.iter().filter(|(has, _)| *has).map(|(_, text)| *text).collect();
-        let message = format!("this file {}", faults.join(" and "));
+        let cure = match byte_order_mark || utf16 || crlf {
+            true => {
+                "\nsave it as UTF-8 with LF line ends; if git changed it, put `* -text` in .gitattributes"
+            }
+            false => "",
+        };
+        let message = format!("this file {}{cure}", faults.join(" and "));
         (!faults.is_empty() && matches!(piece.data, Data::File(_)))
             .then(|| problem.finding(Code::FileFormat, piece.data.path(), message))
     };

@@ -6,7 +6,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::finding::{Code, Finding};
 use crate::judging::ToolFailure;
-use crate::problem::{OutputRules, Tool, ToolKind};
+use crate::problem::{OutputRules, Tool, ToolKind, is_sample};
 use crate::survey::{Fault, Piece, Study, Workshop};
 
 /// So much of an answer is read to make a cut-off output from.
@@ -89,7 +89,7 @@ pub fn test_on_answers(workshop: &Workshop<'_>, studies: &mut [Study<'_>]) -> Re
 /// The input and the answer of a sound case, if the answer is meant to be a right output.
 fn pair<'a>(workshop: &Workshop<'_>, study: &'a Study<'_>) -> Option<(&'a Piece, &'a Piece)> {
     // A package's secret answers may be in any form that its checker reads.
-    let is_output = workshop.problem.package().is_none() || study.case.name.starts_with("sample/");
+    let is_output = workshop.problem.package().is_none() || is_sample(&study.case.name);
     let is_sound = matches!(study.fault, None | Some(Fault::Reference(_) | Fault::Untried));
     let stored = study.stored.answer.as_ref().filter(|_| !study.has_other_input());
     (study.input().zip(study.made.answer.as_ref().or(stored))).filter(|_| is_output && is_sound)

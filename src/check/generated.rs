@@ -57,7 +57,12 @@ enum Cause {
     Retired,
 }
 
-pub fn findings(problem: &Problem, lock: &Lock, studies: &[Study<'_>]) -> Vec<Finding> {
+pub fn findings(workshop: &Workshop<'_>, lock: &Lock, studies: &[Study<'_>]) -> Vec<Finding> {
+    let problem = workshop.problem;
+    let is_edited = |study: &Study<'_>| {
+        study.has_other_input()
+            && study.stored.input.as_ref().is_some_and(|at| !workshop.is_regens(lock, study, at))
+    };
     let (mut findings, mut causes) = (Vec::new(), Causes::new());
     for study in studies {
         let name = &*study.case.name;
@@ -66,7 +71,7 @@ pub fn findings(problem: &Problem, lock: &Lock, studies: &[Study<'_>]) -> Vec<Fi
                 let message = "no rule makes this file any more; `judge regen` removes it";
                 problem.finding(Code::GeneratedStale, study.case.input.path(), message)
             });
-        } else if is_edited(problem, lock, study) && study.repeat != Repeat::Differs {
+        } else if is_edited(study) && study.repeat != Repeat::Differs {
             findings.extend(faults::edited_input(problem, study));
         } else if let Some((rule, _)) = study.rule
             && let Some((cause, finding)) = generated(problem, lock, study, rule)
@@ -76,12 +81,6 @@ pub fn findings(problem: &Problem, lock: &Lock, studies: &[Study<'_>]) -> Vec<Fi
     }
     findings.extend(causes.into_findings().chain(of_lock(problem, lock, studies)));
     findings
-}
-
-fn is_edited(problem: &Problem, lock: &Lock, study: &Study<'_>) -> bool {
-    let entry = || entry_name(problem, &study.case.name, &study.case.input);
-    study.has_other_input()
-        && study.stored.input.as_ref().is_some_and(|at| !lock.owns(&entry(), &at.data, at.digest))
 }
 
 fn generated(

@@ -7,6 +7,7 @@ mod generated;
 mod hearing;
 mod margins;
 mod since;
+mod unscored;
 
 use self::hearing::Hearing;
 pub use self::since::History;
@@ -61,7 +62,7 @@ pub fn check(engine: &Engine, mut problem: Problem, options: Options<'_>) -> Res
     checker::test_on_answers(&workshop, &mut studies)?;
     findings.extend(survey::loading_findings(&problem, &studies));
     findings.extend(faults::findings(&problem, &studies));
-    findings.extend(generated::findings(&problem, &lock, &studies));
+    findings.extend(generated::findings(&workshop, &lock, &studies));
     findings.extend(cases::findings(&workshop, &lock, &studies));
     findings.extend(checker::probe(&workshop, &studies)?);
     findings.extend(package::check_validation_data(&workshop.examiner)?);
@@ -75,6 +76,7 @@ pub fn check(engine: &Engine, mut problem: Problem, options: Options<'_>) -> Res
     let examiner = Examiner::new(engine, &problem);
     let hearing = Hearing::hold(&examiner, &evidence, jurors, options.all, &mut findings)?;
     findings.extend(margins::findings(&hearing)?);
+    findings.extend(unscored::findings(&hearing));
     let changed_cases = since::worth(&hearing, &novelties.unwrap_or_default())?;
     findings.sort_by_key(|finding| finding.severity);
     let (summary, results) = (examiner.summary()?, hearing.into_results());

@@ -4,14 +4,12 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use super::shell::argument;
-use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::language::Languages;
 use crate::problem::{Problem, ProgramSpec};
 use crate::program::{BuildFailure, language_of};
 use crate::sandbox::Isolation;
-use crate::text::shown_path;
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Running programs")]
@@ -71,9 +69,12 @@ impl ProgramFlags {
         problem: &Problem,
         languages: &Languages,
     ) -> Result<ProgramSpec> {
-        let path = files::locate(name).map_err(|error| {
-            let message = format!("cannot find the program {}: {error}", shown_path(name));
-            Diagnostic::new(message).help(files::similar_name(name))
+        let is_case = || problem.select_cases(&[name.display().to_string()]).is_ok();
+        let path = files::locate_program(name).map_err(|mistake| match is_case() {
+            true => mistake.help(
+                "that is a case; `run` takes it after --case, and `stress` after --from".to_owned(),
+            ),
+            false => mistake,
         })?;
         self.applied_to(problem.solution(&path), languages)
     }

@@ -23,16 +23,17 @@ mod schema;
 mod shell;
 mod solve;
 mod stress;
-mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::shell::Shell;
 use crate::error::{Error, Result};
 use crate::report::terminal::diagnostics;
+use crate::text::{did_you_mean, nearest};
 
 /// Judge programs against a problem's cases: sandboxed, in parallel, with readable diffs
 #[derive(Parser)]
@@ -74,6 +75,7 @@ struct GlobalFlags {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(alias = "test")]
     Run(run::Args),
     Grade(grade::Args),
     Check(check::Args),
@@ -108,7 +110,8 @@ pub fn main() -> ExitCode {
     if let Some(code) = solve::serve_if_solver() {
         return code;
     }
-    let Cli { command, global } = Cli::parse();
+    let Cli { command, global } =
+        Cli::try_parse().unwrap_or_else(|error| with_nearest_command(error).exit());
     let shell = Shell::new(global);
     ExitCode::from(match shell.prepare().and_then(|()| dispatch(command, &shell)) {
         Ok(outcome) => match (shell.console.take_failure(), outcome) {
@@ -119,6 +122,20 @@ pub fn main() -> ExitCode {
         },
         Err(error) => report_error(&error, &shell),
     })
+}
+
+/// clap's own measure of likeness finds nothing for a short word such as `rnu`.
+fn with_nearest_command(mut error: clap::Error) -> clap::Error {
+    let judge = Cli::command();
+    let names = || judge.get_subcommands().map(clap::Command::get_name);
+    if let Some(ContextValue::String(typed)) = error.get(ContextKind::InvalidSubcommand)
+        && error.get(ContextKind::SuggestedSubcommand).is_none()
+        && let Some(meant) =
+            nearest(typed, names()).filter(|_| did_you_mean(typed, names()).is_some())
+    {
+        error.insert(ContextKind::SuggestedSubcommand, ContextValue::String(meant.to_owned()));
+    }
+    error
 }
 
 fn dispatch(command: Command, shell: &Shell) -> Result<Outcome> {

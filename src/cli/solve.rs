@@ -1,7 +1,7 @@
 //! `judge solve`, and the `judge` binary acting as a built-in solver.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -24,7 +24,7 @@ use crate::workspace::Workspace;
 pub struct Args {
     /// The problem, or the name of a built-in solver
     problem: PathBuf,
-    /// The input [default: standard input]
+    /// The input's file, or the name of a case [default: standard input]
     file: Option<PathBuf>,
     /// Say why each answer is what it is; built-in solvers only
     #[arg(long)]
@@ -39,7 +39,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     if let Some(solver) =
         solvers::find(name.trim_start_matches("builtin:")).filter(|_| !is_problem())
     {
-        return with_solver(solver, args, shell);
+        return with_solver(solver, args.input(None)?, args, shell);
     }
     let (workspace, problem) = loading::one(&args.problem)?;
     let reference = problem.reference.as_ref();
@@ -47,7 +47,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
         reference.ok_or_else(|| Error::invalid(format!("{} has no `reference`", problem.id)))?;
     match reference.code {
         Code::Builtin(name) if let Some(solver) = solvers::find(name) => {
-            with_solver(solver, args, shell)
+            with_solver(solver, args.input(Some(&problem))?, args, shell)
         }
         _ if args.explain => {
             Err(Error::invalid("only a built-in solver can --explain its answers"))
@@ -61,20 +61,33 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     }
 }
 
+/// An input's name, and its bytes.
+type Input<'a> = (&'a Path, Box<dyn Read + Send>);
+
 impl Args {
-    /// The input's name, and its bytes.
-    fn input(&self) -> Result<(&Path, Box<dyn Read + Send>)> {
-        match self.file.as_deref().filter(|&file| file != "-") {
-            Some(file) => {
-                Ok((file, Box::new(File::open(file).map_err(|e| Error::unreadable(file, e))?)))
+    fn input(&self, problem: Option<&Problem>) -> Result<Input<'_>> {
+        let Some(name) = self.file.as_deref().filter(|&file| file != "-") else {
+            return Ok(("standard input".as_ref(), Box::new(io::stdin())));
+        };
+        let mut cases = problem.into_iter().flat_map(|problem| &problem.cases);
+        let case = cases.find(|case| name == Path::new(&case.name)).filter(|_| !name.is_file());
+        let path = match case.map(|case| &case.input) {
+            Some(Data::Inline { text, .. }) => {
+                return Ok((name, Box::new(Cursor::new(text.clone()))));
             }
-            None => Ok(("standard input".as_ref(), Box::new(io::stdin()))),
-        }
+            Some(Data::File(path)) => path,
+            None => name,
+        };
+        Ok((name, Box::new(File::open(path).map_err(|error| Error::unreadable(path, error))?)))
     }
 }
 
-fn with_solver(solver: &Solver, args: &Args, shell: &Shell) -> Result<Outcome> {
-    let (name, input) = args.input()?;
+fn with_solver(
+    solver: &Solver,
+    (name, input): Input<'_>,
+    args: &Args,
+    shell: &Shell,
+) -> Result<Outcome> {
     let mut input =
         BufReader::new(CleanReader::new(input).map_err(|error| Error::unreadable(name, error))?);
     let detail = if args.explain { Detail::Explained } else { Detail::Answer };
@@ -96,7 +109,7 @@ fn with_program(
     args: &Args,
     shell: &Shell,
 ) -> Result<Outcome> {
-    let (name, input) = args.input()?;
+    let (name, input) = args.input(Some(problem))?;
     // Read first: Ctrl-C must still end a wait for typed input.
     let cache = crate::cache::Cache::open()?;
     let input = Content::collect(input, &cache)

@@ -14,7 +14,7 @@ use crate::problem::{Problem, ProgramSpec};
 use crate::report::terminal::style::{BOLD, DIM, paint};
 use crate::report::terminal::{self, results};
 use crate::report::{Command, Report};
-use crate::stress::{self, Findings, Plan, Search};
+use crate::stress::{self, Findings, Plan, Search, StandIns};
 use crate::text::printable;
 use crate::units::parse_duration;
 
@@ -22,12 +22,24 @@ const USUAL_DURATION: Duration = Duration::from_secs(30);
 
 /// Find an input that a program fails on, and shrink it
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  judge stress tempter-of-the-bone sol.cpp --save edge/found")]
+#[command(
+    after_help = "Example:\n  judge stress tempter-of-the-bone sol.cpp --save edge/found\n  \
+        judge stress samples/ sol.py --reference brute.py --generator gen.py"
+)]
 pub struct Args {
-    /// An id, a problem's folder, a .toml file or a Kattis package
+    /// An id, a problem's folder, a .toml file, a Kattis package, or a folder of .in and .ans files
     problem: PathBuf,
     /// A source file, a folder of sources, or an executable
     program: PathBuf,
+    /// A right program, however slow, in place of the problem's reference
+    #[arg(long, value_name = "PROGRAM")]
+    reference: Option<PathBuf>,
+    /// A program that prints an input, and its arguments; a seed replaces {seed}, or comes last
+    #[arg(long, value_name = "COMMAND")]
+    generator: Option<String>,
+    /// A file in the input format language, to draw inputs from and to shrink them by
+    #[arg(long, value_name = "FILE")]
+    input_format: Option<PathBuf>,
     /// Decides the inputs, so that a search can be repeated [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -61,8 +73,15 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     if let Some(name) = plan.save {
         stress::check_name_is_free(&problem, name)?;
     }
+    let stand_ins = StandIns::read(
+        &problem,
+        args.reference.as_deref(),
+        args.generator.as_deref(),
+        args.input_format.as_deref(),
+    )?;
     let engine = shell.engine(&args.engine, &workspace, std::slice::from_ref(&problem), &[])?;
     shell.with_progress(|| loading::complete(&engine, &mut problem))?;
+    stand_ins.put_into(&mut problem);
     shell.show_findings(&problem.findings);
     shell.inform(&format!("{}, isolation: {}\n", heading(&problem, &plan), engine.isolation()));
 
@@ -87,6 +106,7 @@ impl Args {
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
             runs: self.runs,
             duration: self.duration.unwrap_or(USUAL_DURATION),
+            by_generator: self.generator.is_some(),
         };
         let searches = self.from.is_none() || self.seed.is_some() || self.runs.is_some();
         let limits = [self.shrink_duration, self.duration.filter(|_| self.from.is_some())];

@@ -108,7 +108,8 @@ impl<'a> Contender<'a> {
         let (case, data) = (&examiner.problem.cases[index], examiner.case_data(index)?);
         let key = examiner.case_key(index, &data)?.value(&self.limits).finish();
         if let Some(result) = self.stored(key) {
-            let result = CaseResult { name: case.name.clone(), cached: true, ..result };
+            let mut result = CaseResult { name: case.name.clone(), cached: true, ..result };
+            examiner.name_the_source(&self.program, &mut result);
             return Ok(Attempt { result, is_borderline: false });
         }
         let mut attempt = self.attempt(Trial {
@@ -129,6 +130,7 @@ impl<'a> Contender<'a> {
         if !attempt.is_borderline {
             self.results.put(key, &(overtime, &attempt.result));
         }
+        examiner.name_the_source(&self.program, &mut attempt.result);
         Ok(attempt)
     }
 

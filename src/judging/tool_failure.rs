@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::finding::Code;
 use crate::limits::Limits;
 use crate::problem::ToolKind;
-use crate::program::Program;
+use crate::program::{Program, Runner};
 use crate::sandbox::{Exit, RunOutcome};
 use crate::verdict::Verdict;
 
@@ -77,6 +77,7 @@ impl From<Unsolved> for ToolFailure {
 
 /// Fails if a tool went past a limit or crashed. An exit code of its own choice is for the caller.
 pub(super) fn exit_code(
+    runner: &Runner,
     kind: ToolKind,
     program: &Program,
     run: &RunOutcome,
@@ -86,11 +87,12 @@ pub(super) fn exit_code(
     let threw = program.language().is_some_and(|own| died_saying(run, &own.uncaught_error));
     match run.exit {
         Exit::Code(code) if run.breach.is_none() && !threw => Ok(code),
-        _ => Err(failed(kind, program, run, limits)),
+        _ => Err(failed(runner, kind, program, run, limits)),
     }
 }
 
 pub(super) fn failed(
+    runner: &Runner,
     kind: ToolKind,
     program: &Program,
     run: &RunOutcome,
@@ -98,5 +100,5 @@ pub(super) fn failed(
 ) -> ToolFailure {
     let cause = run_failure(run, limits, program.language()).map(|failure| failure.cause);
     let what = format!("failed: {}", cause.unwrap_or_default());
-    ToolFailure::broken(kind, &what, &captured_text(&run.stderr))
+    ToolFailure::broken(kind, &what, &runner.in_own_words(program, &captured_text(&run.stderr)))
 }

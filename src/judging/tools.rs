@@ -92,7 +92,7 @@ impl Examiner<'_> {
             };
             let (run, printed) = self.runner().run(program, &invocation, read_remark)?;
             if run.breach.is_some() {
-                return Err(failed(ToolKind::Validator, program, &run, &limits));
+                return Err(failed(self.runner(), ToolKind::Validator, program, &run, &limits));
             }
             // Many validators refuse by a failed assertion, so a crash is a refusal too.
             if run.exit != validator.protocol.accepting_exit() {
@@ -126,7 +126,7 @@ impl Examiner<'_> {
             Invocation { arguments: &arguments, ..Invocation::new(Source::Bytes(b""), limits) };
         match self.runner().capture(program, &invocation)? {
             (run, input) if run.exit == Exit::Code(0) && run.breach.is_none() => Ok(input),
-            (run, _) => Err(failed(ToolKind::Generator, program, &run, &limits)),
+            (run, _) => Err(failed(self.runner(), ToolKind::Generator, program, &run, &limits)),
         }
     }
 

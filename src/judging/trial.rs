@@ -108,6 +108,14 @@ impl Examiner<'_> {
         Err(ToolFailure::broken(kind, &what, ""))
     }
 
+    /// Gives a result's standard error the name that the program's author knows it by. The cache
+    /// holds results without that name, since equal programs share them.
+    pub fn name_the_source(&self, program: &Program, result: &mut CaseResult) {
+        if let Some(detail) = result.detail.as_mut().filter(|detail| !detail.stderr.is_empty()) {
+            Arc::make_mut(detail).stderr = self.runner().in_own_words(program, &detail.stderr);
+        }
+    }
+
     /// What the checker, or else the comparison, makes of an output that is at hand.
     pub fn assess(
         &self,
@@ -154,14 +162,22 @@ impl Examiner<'_> {
         }
         let mut result = CaseResult::new(&trial.case.name, Verdict::Accepted, String::new());
         result.measure(&pass.run);
-        Ok(Err(self.conclude(trial, result, pass)?.result))
+        let mut result = self.conclude(trial, result, pass)?.result;
+        self.name_the_source(trial.program, &mut result);
+        Ok(Err(result))
     }
 
     fn compared_pass(&self, trial: &Trial<'_>) -> Result<Pass, ToolFailure> {
         let compare = |output: &mut dyn Read| self.compare(trial.case, trial.answer, output);
         let (run, assessment) =
             trial.start(trial.input, |given| self.runner().run(trial.program, given, compare))?;
-        trial.unless_failed(run, || Ok(assessment?))
+        let is_right = assessment.as_ref().is_ok_and(|own| own.verdict == Verdict::Accepted);
+        let mut pass = trial.unless_failed(run, || Ok(assessment?))?;
+        if is_right && pass.assessment.verdict == Verdict::RunTimeError {
+            pass.assessment.message +=
+                " (its output is right, but it must also end with exit code 0)";
+        }
+        Ok(pass)
     }
 
     fn compare(
@@ -258,6 +274,9 @@ impl Examiner<'_> {
             if run.denied_process {
                 message +=
                     "; it tried to start a child process, and submissions may only start threads";
+            }
+            if trial.program.redirects_streams() {
+                message += "; its source swaps standard input or output for a file, which must not be done here";
             }
             detail.stderr = captured_text(&run.stderr);
             detail.input = if_small(trial.input);

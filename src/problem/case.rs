@@ -101,6 +101,11 @@ impl Data {
     }
 }
 
+/// Whether the case of this name is one that contestants may see.
+pub fn is_sample(name: &str) -> bool {
+    name.starts_with("sample/")
+}
+
 /// `sample` first, then natural order, folder by folder.
 pub fn case_order(a: &str, b: &str) -> Ordering {
     let is_secret = |name: &str| name.split('/').next() != Some("sample");

@@ -1,12 +1,13 @@
 //! Rules that make inputs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::loader::Loader;
 use super::spec::WrittenRule;
-use super::{Case, Data, MOST_CASES, ProgramSpec};
+use super::{Case, Data, Group, MOST_CASES, Problem, ProgramSpec};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Key;
+use crate::finding::Code;
 use crate::input_format::{Bounds, InputFormat};
 use crate::toml_file::At;
 
@@ -61,6 +62,22 @@ impl GenerateRule {
         u32::from_le_bytes([a, b, c, d]) >> 1
     }
 
+    /// A rule that draws from the format honours the `set` of the group that its cases are in.
+    pub(super) fn keep_within(&mut self, groups: &[Group]) {
+        let name = self.case_name(0);
+        let group = groups
+            .iter()
+            .find(|group| name.split_once('/').is_some_and(|(top, _)| top == group.name));
+        let (Generator::Format(bounds), Some(group)) = (&mut self.generator, group) else { return };
+        for (name, &(low, high)) in &group.bounds {
+            let own = bounds.entry(name.clone()).or_insert((low, high));
+            // Bounds that share no value stay, so that the inputs are refused with both in view.
+            if own.0 <= high && low <= own.1 {
+                *own = (own.0.max(low), own.1.min(high));
+            }
+        }
+    }
+
     /// The arguments of a rule's command.
     pub fn arguments(&self, seed: u32, index: u32) -> Vec<String> {
         let Generator::Command { words, .. } = &self.generator else { return Vec::new() };
@@ -68,6 +85,28 @@ impl GenerateRule {
             word.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string())
         };
         words.iter().skip(1).map(fill).collect()
+    }
+}
+
+impl Problem {
+    /// Such a file is left by a branch with a larger `count`, and if git ignores it, only here.
+    pub(super) fn note_cases_past_a_count(&mut self) {
+        let counts: HashMap<_, _> =
+            self.generate.iter().filter_map(|rule| Some((&*rule.name, rule.count?))).collect();
+        let mut findings = Vec::new();
+        for case in &self.cases {
+            if let (Data::File(input), Some((rule, number))) =
+                (&case.input, case.name.rsplit_once('/'))
+                && let (Some(&count), Ok(number)) = (counts.get(rule), number.parse::<u32>())
+                && number > count
+            {
+                let message = format!(
+                    "this is numbered past the {count} that the rule `{rule}` makes; remove it or rename it"
+                );
+                findings.push(self.finding(Code::CaseStray, input, message));
+            }
+        }
+        self.findings.extend(findings);
     }
 }
 

@@ -59,8 +59,8 @@ impl Problem {
     /// Fills an empty problem from a spec in its folder.
     pub fn read_spec(mut self, path: &Path, languages: &Languages) -> Result<Self> {
         let (spec, mut file) = TomlFile::read::<Spec>(path)?;
-        self.discover_cases().into_iter().for_each(|mistake| file.note_elsewhere(mistake));
         self.origin = Origin::Spec(Arc::clone(&file.source));
+        self.discover_cases().into_iter().for_each(|mistake| file.note_elsewhere(mistake));
         self.title = spec.title;
         self.limits = LimitTable::read(spec.limits, languages, &mut file).over(self.limits);
 
@@ -91,12 +91,14 @@ impl Problem {
             .chain(generated.filter_map(|name| Some(name.split_once('/')?.0.to_owned())))
             .collect();
         self.groups = loader.groups(&spec.group, &group_names, format);
+        self.generate.iter_mut().for_each(|rule| rule.keep_within(&self.groups));
         self.expectations =
             spec.expect.iter().filter_map(|at| loader.expectation(at, &group_names)).collect();
 
         self.library = loader.library;
         loader.file.finish()?;
         self.sort_cases();
+        self.note_cases_past_a_count();
         Ok(self)
     }
 
@@ -107,7 +109,11 @@ impl Problem {
     fn discover_cases(&mut self) -> Vec<Diagnostic> {
         let found = Discovery::of(&self.cases_folder);
         self.cases = found.cases;
-        for (code, path, message) in found.left_out {
+        // The folder of a lone spec may hold anything.
+        let owns_folder = self.cases_folder != self.folder
+            && self.spec().is_none_or(|spec| spec.path.ends_with("problem.toml"));
+        let astray = owns_folder.then(|| Discovery::astray(&self.folder)).flatten();
+        for (code, path, message) in found.left_out.into_iter().chain(astray) {
             self.findings.push(self.finding(code, &path, message));
         }
         found.mistakes

@@ -68,9 +68,9 @@ impl Loader<'_> {
             let help = if written.contains('\\') {
                 Some("write paths with `/`".to_owned())
             } else if !written.contains('.') && which::which(written).is_ok() {
-                Some("name the source file itself; the judge builds and runs it".to_owned())
+                files::program_hint(written.as_ref())
             } else {
-                files::similar_name(&path)
+                files::similar_name(&path).or(Some("paths are relative to this file".to_owned()))
             };
             let message = format!("cannot find `{}`: {error}", printable(written));
             self.file.note(span, Diagnostic::new(message).help(help));

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub use case::{
     Case, CaseOptions, CreditRule, Data, LARGEST_CASE_FILE, MOST_CASES, case_order,
-    check_case_name, unnamed_case,
+    check_case_name, is_sample, unnamed_case,
 };
 pub use generate::{GenerateRule, Generator};
 pub use group::{Group, Scoring};
@@ -142,12 +142,18 @@ impl Problem {
         self.output.comparison.kattis || self.output.comparison.mode == crate::compare::Mode::Exact
     }
 
+    /// It has no library, wherever it lies, but gets what a package gives every submission.
+    pub fn contestants_program(&self, path: &Path) -> ProgramSpec {
+        let plain = ProgramSpec::new(Code::Path(path.to_owned()), Role::Submission, Arc::default());
+        ProgramSpec { preparation: self.package().map(|own| Arc::clone(&own.preparation)), ..plain }
+    }
+
     /// A program to judge on this problem. Only the problem's own, and the jury's, see its library.
     pub fn solution(&self, path: &Path) -> ProgramSpec {
-        if let Some(package) = self.package() {
+        if self.package().is_some() {
             let mut listed = self.jury.iter().flatten().map(|juror| &juror.program);
             let juror = listed.find(|program| program.path() == Some(path));
-            return juror.cloned().unwrap_or_else(|| package.submission(path));
+            return juror.cloned().unwrap_or_else(|| self.contestants_program(path));
         }
         let is_below = |folder: &Path| {
             path.starts_with(folder)

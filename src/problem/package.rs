@@ -9,7 +9,7 @@ use std::time::Duration;
 use globset::GlobMatcher;
 use tempfile::TempDir;
 
-use super::{Case, Code, Preparation, ProgramSpec, Role};
+use super::{Case, Preparation, ProgramSpec};
 use crate::cache::Cache;
 use crate::verdict::Verdict;
 
@@ -25,13 +25,6 @@ pub struct Package {
     /// Whether some of its input validators are of a kind that the judge cannot run.
     pub lacks_validators: bool,
     pub _unpacked: Option<Unpacked>,
-}
-
-impl Package {
-    pub(super) fn submission(&self, path: &Path) -> ProgramSpec {
-        let plain = ProgramSpec::new(Code::Path(path.to_owned()), Role::Submission, Arc::default());
-        ProgramSpec { preparation: Some(Arc::clone(&self.preparation)), ..plain }
-    }
 }
 
 /// An archive's files, which go when this does.

@@ -15,11 +15,15 @@ impl Problem {
     pub fn select_cases(&self, patterns: &[String]) -> Result<Vec<usize>> {
         if self.cases.is_empty() {
             let folder = shown_path(&self.cases_folder);
-            return Err(Diagnostic::new(format!("{} has no cases", self.id))
-                .help(format!(
-                    "put NAME.in and NAME.ans in {folder}, or a [[case]] in problem.toml"
-                ))
-                .into());
+            let help = format!(
+                "put NAME.in and NAME.ans (or NAME.out) in {folder}, or a [[case]] in problem.toml"
+            );
+            let why = self
+                .findings
+                .first()
+                .map(|found| format!("\n{}: {}", found.place(), found.message));
+            let message = format!("{} has no cases{}", self.id, why.unwrap_or_default());
+            return Err(Diagnostic::new(message).help(help).into());
         }
         if patterns.is_empty() {
             return Ok((0..self.cases.len()).collect());

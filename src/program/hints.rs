@@ -1,15 +1,31 @@
-//! Advice on compile errors whose cause lies in how the judge was set up or called.
+//! Advice on failures whose cause lies in how the judge differs from its user's own machine.
 
+use memchr::memmem;
+
+use crate::language::Language;
 use crate::problem::{ProgramSpec, Role};
 
-pub fn for_compile_error(messages: &str, spec: &ProgramSpec) -> Option<&'static str> {
+pub fn for_compile_error(
+    messages: &str,
+    spec: &ProgramSpec,
+    language: &Language,
+) -> Option<&'static str> {
     let lacks_header = lacks_a_file(messages);
+    let lacks = |headers: &[&str]| {
+        headers.iter().any(|header| messages.contains(&format!(" {header}: No such file")))
+    };
     let newer_names = ["std::visit", "std::data", "std::size", "std::byte", "std::ranges"];
     let clashes_with_std =
         messages.contains("is ambiguous") && newer_names.iter().any(|name| messages.contains(name));
     Some(if lacks_header && messages.contains("testlib.h") {
         "testlib.h does not come with judge: put it beside this program, \
          or in a folder that `include` names in problem.toml"
+    } else if lacks(&["conio.h", "windows.h", "Windows.h", "stdafx.h", "io.h"]) {
+        "that header comes with Windows compilers alone; leave it out"
+    } else if lacks(&["bits/stdc++.h", "iostream", "cstdio"])
+        && language.base.as_ref().unwrap_or(&language.id) == "c"
+    {
+        "that is a header of C++, and this was built as C; give it the extension .cpp"
     } else if lacks_header && spec.role == Role::Own {
         "a problem's program sees the problem's folder, less its cases, and the `include` folders"
     } else if lacks_header {
@@ -25,4 +41,18 @@ pub fn for_compile_error(messages: &str, spec: &ProgramSpec) -> Option<&'static 
 /// Whether a build failed for want of a header or a library, which may yet be installed.
 pub fn lacks_a_file(messages: &str) -> bool {
     ["No such file or directory", "file not found"].iter().any(|words| messages.contains(words))
+}
+
+/// Whether a source swaps standard input or output for a file, and not only under an `#if`.
+pub fn redirects_streams(source: &[u8]) -> bool {
+    const SWAPS: [&[u8]; 4] =
+        [b"freopen(", b"freopen (", b"sys.stdin = open(", b"sys.stdout = open("];
+    let mut open_conditions = 0_usize;
+    source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start).any(|line| {
+        open_conditions += usize::from(line.starts_with(b"#if"));
+        open_conditions = open_conditions.saturating_sub(line.starts_with(b"#endif").into());
+        let code = &line[..memmem::find(line, b"//").unwrap_or(line.len())];
+        let swaps = || SWAPS.iter().any(|swap| memmem::find(code, swap).is_some());
+        open_conditions == 0 && !line.starts_with(b"#") && swaps()
+    })
 }

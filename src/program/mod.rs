@@ -85,9 +85,17 @@ struct Built {
     toolchain: Arc<Toolchain>,
     layout: sources::Layout,
     main_class: String,
+    /// What its author calls the main file. Equal programs of other authors share all else.
+    main_name: String,
+    redirects_streams: bool,
 }
 
 impl Program {
+    /// Whether it seems to use files of its own in place of standard input and output.
+    pub fn redirects_streams(&self) -> bool {
+        matches!(&self.form, Form::Built(built) if built.redirects_streams)
+    }
+
     /// A built-in solver has none.
     pub fn language(&self) -> Option<&Language> {
         match &self.form {

@@ -58,6 +58,15 @@ impl Runner {
             .map_err(sandbox_failure)
     }
 
+    /// What a program wrote of itself, such as a traceback, with the name that its author gave it.
+    pub fn in_own_words(&self, program: &Program, said: &str) -> String {
+        let Form::Built(built) = &program.form else { return said.to_owned() };
+        let bases = [self.sandbox.program_folder_inside(&built.folder.path), PathBuf::new()];
+        bases.iter().fold(said.to_owned(), |text, base| {
+            built.layout.in_own_words(&text, base, &built.main_name)
+        })
+    }
+
     /// Runs a program and keeps all that it prints.
     pub fn capture(
         &self,
@@ -146,6 +155,11 @@ impl Runner {
 }
 
 impl Layout {
+    /// A message, with the main file of a build in `base` called what its author calls it.
+    pub(super) fn in_own_words(&self, message: &str, base: &Path, main_name: &str) -> String {
+        message.replace(&*base.join(SOURCE_FOLDER).join(&self.main).to_string_lossy(), main_name)
+    }
+
     /// A language's command and its environment, for a build that the command finds in `base`.
     pub(super) fn command(
         &self,

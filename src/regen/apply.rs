@@ -72,6 +72,7 @@ fn change_file(workshop: &Workshop<'_>, edit: &Edit, path: &Path) -> Result<()> 
     }
     match &edit.new {
         Some(new) => {
+            workshop.note_written(&edit.entry, new.digest);
             files::write_whole(path, |file| io::copy(&mut new.content.reader()?, file).map(drop))
         }
         None => fs::remove_file(path),

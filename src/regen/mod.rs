@@ -61,7 +61,7 @@ pub struct Regenerated {
     pub cases: usize,
     pub changes: Vec<Change>,
     pub findings: Vec<Finding>,
-    /// What the user should know, though nothing is wrong any more.
+    /// What the user should know, though it does not keep the files from being up to date.
     pub notes: Vec<String>,
 }
 
@@ -89,6 +89,10 @@ pub fn regenerate(engine: &Engine, problem: &Problem, options: Options) -> Resul
     let flaw = lock.flaw.map(|flaw| format!("{}: {}", problem.relative(&lock.path), flaw.cause));
     let released = (plan.released.iter())
         .map(|path| format!("{path} is no longer generated, and stays since it was edited"));
-    let notes = flaw.into_iter().chain(released).collect();
+    let skipped =
+        survey::loading_findings(problem, &studies).into_iter().filter(|found| !found.is_error());
+    let skipped =
+        skipped.map(|found| format!("{}: {}", found.place(), found.message.replace('\n', "; ")));
+    let notes = flaw.into_iter().chain(released).chain(skipped).collect();
     Ok(Regenerated { cases, changes, findings: plan.findings, notes })
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::finding::Finding;
 use crate::problem::{Data, Problem};
-use crate::survey::lock::{Entries, Lock, entry_file, entry_name};
+use crate::survey::lock::{Entries, Lock, can_record, entry_file, entry_name};
 use crate::survey::{Piece, Study, Workshop, faults};
 use crate::units::ByteSize;
 
@@ -62,6 +62,7 @@ impl Plan {
             planner.add_case(study)?;
         }
         planner.add_leftovers()?;
+        planner.plan.entries.retain(|name, _| can_record(name));
         Ok(planner.plan)
     }
 
@@ -140,7 +141,8 @@ impl Planner<'_> {
         if let Some(why) =
             study.disagreement.as_ref().filter(|_| is_protected(&study.stored.answer))
         {
-            let advice = "`judge regen` did not write this answer; --force replaces it";
+            let advice =
+                "the lock does not record this answer as `judge regen`'s own; --force replaces it";
             return Ok(Some(faults::mismatch(self.problem, study, why, advice)));
         }
         let Some(made) = &study.made.answer else {
@@ -172,9 +174,7 @@ impl Planner<'_> {
     }
 
     fn owns(&self, study: &Study<'_>, stored: &Option<Piece>) -> bool {
-        stored.as_ref().is_some_and(|Piece { data, digest, .. }| {
-            self.lock.owns(&entry_name(self.problem, &study.case.name, data), data, *digest)
-        })
+        stored.as_ref().is_some_and(|piece| self.workshop.is_regens(self.lock, study, piece))
     }
 
     /// An entry stays even when its file is edited, so that undoing the edit gives the file back.

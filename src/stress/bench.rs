@@ -157,11 +157,12 @@ impl<'a> Bench<'a> {
             None => self.reference_answer(&given, cancelled)?,
         };
         let trial = self.examiner.trial(&self.program, &self.case, &given, &answer);
-        let Attempt { result, is_borderline } =
+        let Attempt { mut result, is_borderline } =
             self.examiner.try_once(&Trial { overtime, cancelled, ..trial })?;
         if !result.verdict.is_failure() {
             return Ok(Judged::Passed(result.cpu));
         }
+        self.examiner.name_the_source(&self.program, &mut result);
         let input = input.to_vec();
         Ok(Judged::Failed(Failure {
             input,

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::Search;
 use super::bench::{Bench, Trouble, bytes_of};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Key;
@@ -84,9 +85,9 @@ impl Step {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(bench: &'a Bench<'a>, seed: u64) -> Result<Self> {
+    pub fn new(bench: &'a Bench<'a>, Search { seed, by_generator, .. }: Search) -> Result<Self> {
         let problem = bench.examiner.problem;
-        let format = problem.input.format.as_ref();
+        let format = problem.input.format.as_ref().filter(|_| !by_generator);
         let (commands, most_cases, eased_cases) = Default::default();
         let mut inputs =
             Self { bench, seed, format, commands, most_cases, too_large: u32::MAX, eased_cases };
@@ -96,7 +97,8 @@ impl<'a> Inputs<'a> {
         }
         if format.is_none() && inputs.commands.is_empty() {
             let message = format!("{} has nothing to make inputs from", problem.id);
-            let help = "give it an `[input] format`, or a `[[generate]]` rule with a `command`";
+            let help = "pass `--generator gen.py` or `--input-format FILE`, or give problem.toml an \
+                `[input] format` or a `[[generate]]` rule";
             return Err(Diagnostic::new(message).help(help.to_owned()).into());
         }
         Ok(inputs)

@@ -6,6 +6,7 @@ mod inputs;
 mod save;
 mod search;
 mod shrinking;
+mod stand_ins;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -15,6 +16,7 @@ pub use self::counterexample::{Counterexample, Shrinking};
 use self::inputs::WARM_UP;
 pub use self::save::check_name_is_free;
 use self::shrinking::Shrunk;
+pub use self::stand_ins::StandIns;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::judging::{CaseResult, Engine, Entry, Examiner, Material, ProgramResult, Score, Stop};
@@ -41,6 +43,8 @@ pub struct Search {
     pub seed: u64,
     pub runs: Option<u64>,
     pub duration: Duration,
+    /// Whether generator programs make every input, even where there is a format.
+    pub by_generator: bool,
 }
 
 /// What came of it.
@@ -139,7 +143,8 @@ fn check_can_judge(problem: &Problem) -> Result<()> {
         || problem.can_make_answers() && problem.cases.iter().any(|case| case.answer.is_some());
     if uses_answers && problem.reference.is_none() {
         let message = format!("{} has no `reference` to answer new inputs", problem.id);
-        let help = "name a right program in problem.toml, as in `reference = \"solution.cpp\"`";
+        let help =
+            "name a right program, however slow, as in `--reference brute.py`, or in problem.toml";
         return Err(Diagnostic::new(message).help(help.to_owned()).into());
     }
     Ok(())

@@ -40,7 +40,7 @@ struct Searcher<'a> {
 }
 
 pub fn run(bench: &Bench, search: Search, tally: &mut Tally) -> Result<Option<Failure>> {
-    let inputs = Inputs::new(bench, search.seed)?;
+    let inputs = Inputs::new(bench, search)?;
     let start = Instant::now();
     let (next, refused, first_refusal, reference_limit) = Default::default();
     let mut searcher =

@@ -155,7 +155,7 @@ impl Lock {
         for (title, table) in [("written", Some(entries)), ("pending", pending)] {
             let Some(table) = table else { continue };
             _ = writeln!(text, "\n[{title}]");
-            for (name, digest) in table {
+            for (name, digest) in table.iter().filter(|(name, _)| can_record(name)) {
                 _ = writeln!(text, "{} = \"{digest}\"", basic_string(name));
             }
         }
@@ -177,13 +177,15 @@ pub fn entry_file(problem: &Problem, name: &str) -> Option<PathBuf> {
     Some(problem.cases_folder.join(name.strip_prefix(FILE_PREFIX)?))
 }
 
-/// A lock comes from the repository, so it must not be able to name any file but a case's.
 fn checked(name: &str, hash: &str) -> Option<Digest> {
+    Digest::from_hex(hash).filter(|_| can_record(name))
+}
+
+/// A lock comes from the repository, so it must not be able to name any file but a case's.
+pub fn can_record(name: &str) -> bool {
     let is_case_file = |path: &str| {
         path.split('/').all(|part| !["", ".", ".."].contains(&part))
             && ["in", "ans", "out"].contains(&&*files::extension(Path::new(path)))
     };
-    let is_sound =
-        name.starts_with(INLINE_PREFIX) || name.strip_prefix(FILE_PREFIX).is_some_and(is_case_file);
-    Digest::from_hex(hash).filter(|_| is_sound)
+    name.starts_with(INLINE_PREFIX) || name.strip_prefix(FILE_PREFIX).is_some_and(is_case_file)
 }

@@ -110,11 +110,13 @@ pub fn build_ahead(workshop: &Workshop<'_>, later: &[&ProgramSpec]) -> Result<()
     Ok(())
 }
 
-/// The problem's own findings, less the answers that only seem orphans since their input is absent.
+/// The problem's own findings, less those on answers whose input is only absent, and on retired cases.
 pub fn loading_findings(problem: &Problem, studies: &[Study<'_>]) -> Vec<Finding> {
     let absent = studies.iter().filter(|study| study.is_absent);
     let answers = absent.filter_map(|study| study.case.answer.as_ref().map(Data::path));
-    let answers: HashSet<_> = answers.map(|path| problem.relative(path)).collect();
-    let is_real = |found: &&Finding| !answers.contains(&found.path);
+    let mut explained: HashSet<_> = answers.map(|path| problem.relative(path)).collect();
+    let retired = studies.iter().filter(|study| study.is_retired);
+    explained.extend(retired.map(|study| problem.relative(study.case.input.path())));
+    let is_real = |found: &&Finding| !explained.contains(&found.path);
     problem.findings.iter().filter(is_real).cloned().collect()
 }

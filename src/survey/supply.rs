@@ -4,6 +4,7 @@ use super::lock::{Lock, entry_name};
 use super::{Depth, Study, Workshop, build_ahead, faults, loading_findings, roster, survey};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
+use crate::finding::{Code, Finding, Severity};
 use crate::judging::Engine;
 use crate::problem::Problem;
 use crate::text::shown_path;
@@ -20,10 +21,15 @@ pub fn supply_absent_cases(engine: &Engine, problem: &mut Problem) -> Result<()>
         study.rule.is_some() && (study.is_absent || lacks_answer)
     };
     let (lacking, whole): (Vec<_>, _) = roster(problem).into_iter().partition(lacks_a_file);
+    let outdated = outdated(&workshop, &lock, &whole)?;
     // After an unfinished run, a new input may lie beside an old answer.
     match lock.flaw.as_ref().filter(|flaw| flaw.is_unfinished || !lacking.is_empty()) {
         Some(flaw) => return Err(out_of_date(problem, &lock, &flaw.cause)),
-        None if lacking.is_empty() => return Ok(()),
+        None if lacking.is_empty() => {
+            drop(workshop);
+            problem.findings.extend(outdated);
+            return Ok(());
+        }
         None => build_ahead(&workshop, &[])?,
     }
     let studies = survey(&workshop, &lock, lacking, Depth::Supply)?;
@@ -34,7 +40,8 @@ pub fn supply_absent_cases(engine: &Engine, problem: &mut Problem) -> Result<()>
         let cause = format!("{entry} is absent, and is no longer made as it is recorded here");
         return Err(out_of_date(problem, &lock, &cause));
     }
-    let findings = loading_findings(problem, &studies);
+    let mut findings = loading_findings(problem, &studies);
+    findings.extend(outdated);
     let supplied = studies.iter().filter_map(Study::supplied);
     let cases = whole.into_iter().map(|study: Study<'_>| study.case).chain(supplied).collect();
     drop(workshop);
@@ -59,4 +66,29 @@ fn out_of_date(problem: &Problem, lock: &Lock, cause: &str) -> Error {
     Diagnostic::new(format!("{}: {cause}", shown_path(&lock.path)))
         .help(format!("`judge regen {}` brings the cases up to date", problem.id))
         .into()
+}
+
+/// A warning if stored inputs that rules make are not those of the lock, as after a checkout.
+fn outdated(
+    workshop: &Workshop<'_>,
+    lock: &Lock,
+    studies: &[Study<'_>],
+) -> Result<Option<Finding>> {
+    let problem = workshop.problem;
+    let generated: Vec<_> =
+        studies.iter().filter(|study| study.rule.is_some()).map(|study| &study.case).collect();
+    let differ = workshop.examiner.engine.map(&generated, |case| {
+        let entry = entry_name(problem, &case.name, &case.input);
+        workshop
+            .read(&case.input, problem.input.raw)
+            .is_ok_and(|input| lock.denies(&entry, input.digest))
+    })?;
+    let mut cases =
+        generated.iter().zip(differ).filter(|(_, differs)| *differs).map(|(case, _)| case);
+    let message =
+        "this is judged as it is, but is not what problem.lock records; run `judge regen`";
+    Ok(cases.next().map(|first| {
+        let finding = problem.finding(Code::GeneratedStale, first.input.path(), message);
+        Finding { severity: Severity::Warning, ..finding }.also_for(cases.map(|case| &*case.name))
+    }))
 }

@@ -7,6 +7,8 @@ use std::{env, fs, thread};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Study;
+use super::lock::{Lock, entry_name};
 use crate::cache::{Cache, Log};
 use crate::compare::Diff;
 use crate::digest::{Digest, Key};
@@ -133,6 +135,27 @@ impl<'a> Workshop<'a> {
             )),
         };
         Ok(key.finish())
+    }
+
+    /// Whether `regen` wrote this, and nobody has changed it since. Generated files that git ignores
+    /// stay as they are when a checkout changes the lock, so for those the cache's word counts too.
+    pub fn is_regens(&self, lock: &Lock, study: &Study<'_>, piece: &Piece) -> bool {
+        let entry = entry_name(self.problem, &study.case.name, &piece.data);
+        lock.owns(&entry, &piece.data, piece.digest)
+            || study.rule.is_some()
+                && lock.modified.is_some()
+                && !piece.data.path().is_symlink()
+                && self.log.get::<bool>(self.written_key(&entry, piece.digest)).is_some()
+    }
+
+    /// Notes what `regen` wrote, for [`Self::is_regens`].
+    pub fn note_written(&self, entry: &str, digest: Digest) {
+        self.log.put(self.written_key(entry, digest), &true);
+    }
+
+    fn written_key(&self, entry: &str, digest: Digest) -> Digest {
+        let folder = self.problem.cases_folder.as_os_str().as_encoded_bytes();
+        Key::new("written").bytes(folder).value(&(entry, digest)).finish()
     }
 
     /// Holds an input to the format, to its group's bounds and to the validators.

@@ -83,7 +83,12 @@ impl Workspace {
                     1..=12 => format!("the problems here are {}", ids.join(", ")),
                     _ => "`judge list` shows the problems here".to_owned(),
                 });
-            Diagnostic::new(format!("there is no problem `{typed}`")).help(help).into()
+            let nowhere = if known.is_empty() {
+                ": no folder has that name, and none here or above holds problems/"
+            } else {
+                ""
+            };
+            Diagnostic::new(format!("there is no problem `{typed}`{nowhere}")).help(help).into()
         })
     }
 

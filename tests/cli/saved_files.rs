@@ -168,3 +168,31 @@ fn a_spec_under_a_wrong_name_is_not_ignored() {
         .exits(2)
         .says("must be named problem.toml");
 }
+
+#[test]
+fn cases_named_as_other_judges_name_them_are_paired_and_a_lone_file_is_named() {
+    let workspace = Workspace::new();
+    let pairs = [
+        ("input1.txt", "output1.txt"),
+        ("in/2.txt", "out/2.txt"),
+        ("03", "03.a"),
+        ("input/4.in", "output/4.out"),
+    ];
+    for (index, (input, answer)) in pairs.into_iter().enumerate() {
+        workspace.write(&format!("tests/{input}"), format!("{index} 1\n"));
+        workspace.write(&format!("tests/{answer}"), format!("{}\n", index + 1));
+    }
+    workspace.write("tests/input5.txt", "1 1\n").write("tests/input.txt", "").write("a.c", SUM_C);
+    let run = workspace.judge(&["run", "tests", "a.c"]).exits(0).says("4 of 4 cases passed");
+    run.says("input5.txt").never_says("input.txt");
+    workspace.write("tests/03.a", "4\n").judge(&["run", "tests", "a.c"]).exits(1).says("WA on 03");
+}
+
+#[test]
+fn cases_beside_the_folder_of_cases_are_not_left_out_in_silence() {
+    let workspace = Workspace::with_sum("");
+    workspace.write("a.c", SUM_C).write("problems/sum/words.in", "no case\n");
+    workspace.judge(&["run", "sum", "a.c"]).exits(0).never_says("case-stray");
+    workspace.write("problems/sum/tests/9.in", "1 1\n").write("problems/sum/tests/9.ans", "2\n");
+    workspace.judge(&["run", "sum", "a.c"]).exits(0).says("case-stray").says("tests/9.in");
+}

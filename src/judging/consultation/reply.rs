@@ -35,7 +35,7 @@ impl Protocol {
 impl Consultation<'_> {
     /// Reads the reply of a finished run. `printed` is the start of its standard output.
     pub fn reply(&self, run: &RunOutcome, printed: &str) -> Result<Assessment, ToolFailure> {
-        let code = exit_code(self.kind, self.program, run, &self.limits)?;
+        let code = exit_code(self.examiner.runner(), self.kind, self.program, run, &self.limits)?;
         let files = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
         let mut remarks = (files.iter().filter_map(|name| self.feedback_text(name)))
             .chain([captured_text(&run.stderr), printed.to_owned()]);

@@ -21,7 +21,7 @@ use crate::cache::{Folder, Shelf};
 use crate::digest::{Digest, Key};
 use crate::error::Error;
 use crate::files::{Stamp, is_executable};
-use crate::language::{Toolchain, jvm};
+use crate::language::{BINARY, Toolchain, jvm};
 use crate::problem::{Code, ProgramSpec};
 
 /// What is stored with a build.
@@ -60,8 +60,9 @@ impl Runner {
             }
             toolchain = proven;
         };
-        let mut messages = with_own_names(&refusal.messages, &sources);
-        if let Some(hint) = hints::for_compile_error(&messages, spec) {
+        let mut messages =
+            sources.layout.in_own_words(&refusal.messages, Path::new(""), &sources.main_name);
+        if let Some(hint) = hints::for_compile_error(&messages, spec, language) {
             messages = format!("{messages}\nhint: {hint}");
         }
         Err(BuildFailure::Rejected(messages))
@@ -84,13 +85,20 @@ impl Runner {
             stored.map_or_else(|| self.make(key, sources, toolchain), |found| Ok(Ok(found)))?;
         Ok(built.map(|(folder, record)| Program {
             digest: Key::new("program").value(&(key, spec.role as u8)).finish(),
-            warnings: with_own_names(&record.warnings, sources),
+            warnings: sources.layout.in_own_words(
+                &record.warnings,
+                Path::new(""),
+                &sources.main_name,
+            ),
             role: spec.role,
             form: Form::Built(Box::new(Built {
                 folder,
                 toolchain: Arc::clone(toolchain),
                 layout: sources.layout.clone(),
                 main_class: record.main_class,
+                main_name: sources.main_name.clone(),
+                redirects_streams: sources.layout.language.id != BINARY
+                    && hints::redirects_streams(&sources.files[&sources.layout.main]),
             })),
         }))
     }
@@ -155,10 +163,4 @@ fn write_sources(sources: &Sources, folder: &Path) -> io::Result<()> {
         fs::File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(bytes)?;
     }
     Ok(())
-}
-
-/// Compiler messages, with the main file called what its author calls it.
-fn with_own_names(messages: &str, sources: &Sources) -> String {
-    let built_as = Path::new(SOURCE_FOLDER).join(&sources.layout.main);
-    messages.replace(&*built_as.to_string_lossy(), &sources.main_name)
 }

@@ -15,6 +15,7 @@ use crate::files;
 use crate::finding::{Code, Finding};
 use crate::grade::{Counted, Standing};
 use crate::judging::{CaseResult, GroupResult, ProblemSummary, ProgramResult, Score};
+use crate::problem::is_sample;
 use crate::report::Report;
 use crate::text::{count, shown_path};
 use crate::units::{ByteSize, show_duration};
@@ -135,7 +136,7 @@ impl<'a> Program<'a> {
 impl<'a> Run<'a> {
     /// Even an exit code can carry a secret input out, so only samples keep their words.
     fn of(case: &'a CaseResult) -> Self {
-        let is_public = case.name.starts_with("sample/") && case.verdict != Verdict::JudgeError;
+        let is_public = is_sample(&case.name) && case.verdict != Verdict::JudgeError;
         let public = Some(case).filter(|_| is_public);
         Self {
             name: &case.name,

@@ -66,7 +66,9 @@ fn shrinking(found: &Counterexample) -> String {
         Shrinking::OutOfTime => format!("{progress} when the time for shrinking ran out"),
         Shrinking::Interrupted => format!("{progress} when shrinking was interrupted"),
         Shrinking::Impossible => {
-            format!("{bytes}; shrinking needs an `[input] format` or `validator`")
+            format!(
+                "{bytes}; shrinking needs an `[input] format` or `validator`, or --input-format FILE"
+            )
         }
     }
 }

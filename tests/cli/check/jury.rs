@@ -137,3 +137,18 @@ fn what_a_program_does_in_its_overtime_does_not_change_its_verdict() {
     add_program(&workspace, "time_limit_exceeded/late.c", &flood);
     assert_eq!(workspace.report(&["check"], 0)["results"][0]["verdict"], "TLE");
 }
+
+#[test]
+fn a_wrong_program_that_only_a_worthless_case_catches_is_pointed_out() {
+    let workspace = Workspace::with_sum("[[group]]\nname = 'large'\npoints = 100");
+    add_program(&workspace, "wrong_answer/odd.c", "a += a == 7");
+    let add_case = |name: &str, input: &str| {
+        workspace.write(&format!("problems/sum/cases/{name}.in"), input);
+        workspace.write(&format!("problems/sum/cases/{name}.ans"), "8\n");
+    };
+    add_case("large/1", "4 4\n");
+    add_case("lrage/2", "7 1\n");
+    assert_eq!(places(&workspace.report(&["check"], 0)), ["case-unscored cases/lrage/2.in"]);
+    workspace.write(SPEC, "[[group]]\nname = 'large'\npoints = 100\nrequires = ['lrage']");
+    assert!(codes(&workspace.report(&["check"], 0)).is_empty());
+}

@@ -136,3 +136,30 @@ fn a_lock_cannot_name_a_file_outside_the_cases() {
         assert_eq!(workspace.read(LOCK), lock);
     }
 }
+
+#[test]
+fn ignored_files_that_another_branch_left_are_pointed_out_and_still_regens_own() {
+    let workspace = regenerated();
+    let (lock, input) = (workspace.read(LOCK), workspace.read(&case("random/01.in")));
+    workspace.write("problems/sum/gen.c", GENERATOR_C.replace("100000", "99999"));
+    workspace.judge(&["regen"]).exits(0);
+    workspace.write(LOCK, &lock).write("problems/sum/gen.c", GENERATOR_C);
+    workspace.judge(&["run", "sum"]).exits(0).says("warning[generated-stale]");
+    workspace.judge(&["regen"]).exits(0);
+    assert_eq!((workspace.read(LOCK), workspace.read(&case("random/01.in"))), (lock, input));
+    workspace.judge(&["run", "sum"]).exits(0).never_says("generated-stale");
+
+    workspace.write(&case("random/04.in"), "1 1\n").write(&case("random/04.ans"), "2\n");
+    assert_eq!(codes(&workspace.report(&["check"], 0)), ["case-stray"]);
+}
+
+#[test]
+fn an_answer_under_another_judges_name_is_replaced_only_by_force_and_leaves_the_lock_sound() {
+    let workspace = regenerated();
+    workspace.write(&case("input7.txt"), "3 4\n").write(&case("output7.txt"), "8\n");
+    workspace.judge(&["regen"]).exits(1);
+    assert_eq!(workspace.read(&case("output7.txt")), "8\n");
+    workspace.judge(&["regen", "--force"]).exits(0);
+    assert_eq!(workspace.read(&case("output7.txt")), "7\n");
+    workspace.judge(&["check", "--deny-warnings"]).exits(0);
+}

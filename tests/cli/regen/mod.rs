@@ -210,3 +210,16 @@ fn a_broken_spec_does_not_hold_up_the_other_problems() {
     assert_eq!(codes(&workspace.report(&["regen"], 2)), ["spec-invalid"]);
     assert!(workspace.path(&case("random/01.ans")).exists());
 }
+
+#[test]
+fn a_rule_keeps_within_the_bounds_of_its_group() {
+    let workspace = with_reference(
+        "[input]\nformat = 'A:int(-99, 99) B:int(-99, 99)'\n\
+         [[generate]]\nname = 'small'\ncount = 9\nset = { B = '5..50' }\n\
+         [[group]]\nname = 'small'\npoints = 1\nset = { A = 2, B = '0..5' }",
+    );
+    workspace.judge(&["regen"]).exits(0);
+    for index in 1..=9 {
+        assert_eq!(workspace.read(&case(&format!("small/0{index}.in"))), "2 5\n");
+    }
+}

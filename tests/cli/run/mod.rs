@@ -1,5 +1,7 @@
 //! `judge run`: verdicts, their order, and what a failure shows.
 
+mod hints;
+
 use std::io::Read;
 use std::process::{Command, Stdio};
 

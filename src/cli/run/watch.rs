@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 
 use notify::{Event, RecursiveMode, Watcher};
 
-use super::run::{self, Args};
-use super::{Outcome, Shell, report_error};
+use super::{Args, judge, outcome};
+use crate::cli::{Outcome, Shell, report_error};
 use crate::digest::{Digest, Key};
 use crate::error::{Error, Result};
 use crate::files::Stamp;
@@ -29,7 +29,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     // A name that is wrong from the start is a wrong call, which no save will mend.
     let problem = Workspace::current()?.locate_problem(&args.problem)?;
     if args.programs.iter().any(|program| !program.exists()) {
-        return run::judge(args, shell, None).map(|report| run::outcome(&report));
+        return judge(args, shell, None).map(|report| outcome(&report));
     }
     let mut last_failure = None;
     loop {
@@ -42,7 +42,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
         .map_err(cannot_watch)?;
         let judged = Scene::of(args, &problem);
         judged.watch(&mut watcher)?;
-        match run::judge(args, shell, last_failure.as_deref()) {
+        match judge(args, shell, last_failure.as_deref()) {
             Ok(report) => {
                 let failure = report.results.iter().find_map(|result| result.first_failure());
                 last_failure = failure.map(|case| case.name.clone()).or(last_failure);

@@ -1,5 +1,7 @@
 //! `judge stress`. Searches are held to a number of runs, never to the clock.
 
+mod stand_ins;
+
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::Duration;

@@ -1,23 +1,25 @@
 //! `judge run`.
 
+mod story;
+mod watch;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::flags::{EngineFlags, ProgramFlags};
 use super::outputs::ReportFlags;
-use super::shell::argument;
 use super::{Outcome, Shell};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Result, all_or_mistakes};
 use crate::judging::{Against, CaseResult, Entry, Examiner, ProgramResult, Stop};
 use crate::language::Languages;
 use crate::limits::{LimitSettings, parse_size_limit, parse_time_limit};
-use crate::problem::{Generator, Problem, ProgramSpec};
-use crate::report::terminal::style::{BOLD, DIM, paint, section};
+use crate::problem::{Problem, ProgramSpec};
+use crate::report::terminal::style::{BOLD, paint};
 use crate::report::terminal::{results, table};
 use crate::report::{Command, Report};
 use crate::text::{count, printable};
-use crate::units::{ByteSize, milliseconds};
+use crate::units::ByteSize;
 use crate::verdict::Verdict;
 use crate::{loading, package, survey};
 
@@ -29,10 +31,10 @@ const MOST_LISTED: usize = 100;
 #[command(after_help = "Example:\n  judge run tempter-of-the-bone sol.cpp --case 'sample/*'")]
 pub struct Args {
     /// An id, a problem's folder, a .toml file, a Kattis package, or a folder of .in and .ans files
-    pub problem: PathBuf,
+    problem: PathBuf,
     /// Source files, folders of sources, or executables
     #[arg(value_name = "PROGRAM")]
-    pub programs: Vec<PathBuf>,
+    programs: Vec<PathBuf>,
     /// Judge every case, even when the verdict and the score are decided
     #[arg(long)]
     all: bool,
@@ -40,7 +42,7 @@ pub struct Args {
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
     #[command(flatten)]
-    pub program: ProgramFlags,
+    program: ProgramFlags,
     /// What to compare outputs with
     #[arg(long, value_name = "WHAT", default_value = "answers")]
     against: Against,
@@ -56,13 +58,13 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineFlags,
     #[command(flatten)]
-    pub reports: ReportFlags,
+    reports: ReportFlags,
 }
 
 pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     args.reports.prepare(shell, &Languages::builtin())?;
     if args.watch {
-        return super::watch::run(args, shell);
+        return watch::run(args, shell);
     }
     Ok(outcome(&judge(args, shell, None)?))
 }
@@ -77,7 +79,7 @@ pub fn outcome(report: &Report) -> Outcome {
 }
 
 /// Judges, prints and writes the reports. The case named `first`, if there is one, goes first.
-pub fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> {
+fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> {
     shell.open_sandbox_early(&args.engine)?;
     let (workspace, mut problem) = loading::one(&args.problem)?;
     let programs = args.programs(&problem, &workspace.languages)?;
@@ -118,7 +120,7 @@ pub fn judge(args: &Args, shell: &Shell, first: Option<&str>) -> Result<Report> 
     }
     for (index, result) in report.results.iter().enumerate() {
         let lines = result.cases.iter().filter(|_| !is_single).map(|case| lister.line(case));
-        let text = lines.collect::<String>() + &args.story(result, index, &problem, shell);
+        let text = lines.collect::<String>() + &story::tell(args, result, index, &problem, shell);
         if !is_single && !text.is_empty() {
             shell.inform(&format!("\n{}\n", paint(BOLD, &result.program)));
         }
@@ -172,75 +174,4 @@ impl Args {
             self.programs.iter().map(|name| self.program.solution(name, problem, languages)),
         )
     }
-
-    /// What there is to say of a program between its cases and its verdict.
-    fn story(
-        &self,
-        result: &ProgramResult,
-        index: usize,
-        problem: &Problem,
-        shell: &Shell,
-    ) -> String {
-        let mut text = results::groups(result);
-        if shell.verbose && !result.warnings.is_empty() {
-            text += &section("the compiler's warnings", &result.warnings);
-        }
-        let Some(case) = result.first_failure() else {
-            return if result.verdict.is_failure() {
-                text + &results::unbuilt(result)
-            } else {
-                text
-            };
-        };
-        text += &format!("\n{}", results::failure(case));
-        let suggest = |what: &str, command: &str, flag: &str, more: Vec<String>| {
-            let mut words = vec![command.to_owned(), argument(&self.problem)];
-            words.extend(self.programs.get(index).map(|program| argument(program)));
-            words.extend(match case.name.starts_with('-') {
-                true => vec![format!("{flag}={}", case.name)],
-                false => vec![flag.to_owned(), case.name.clone()],
-            });
-            words.extend(self.program.words().into_iter().chain(more));
-            format!("  {} {}\n", paint(DIM, what), shell.command_line(&words))
-        };
-        text += &suggest("rerun: ", "run", "--case", self.judging_words());
-        if can_shrink(problem) && !self.programs.is_empty() && is_worth_shrinking(case.verdict) {
-            text += &suggest("shrink:", "stress", "--from", Vec::new());
-        }
-        let is_later_error =
-            |other: &&CaseResult| other.verdict == Verdict::JudgeError && other.name != case.name;
-        let later_error = result
-            .cases
-            .iter()
-            .find(is_later_error)
-            .filter(|_| case.verdict != Verdict::JudgeError);
-        text + &later_error.map(results::failure).unwrap_or_default()
-    }
-
-    /// The flags that change a verdict, for a command to suggest.
-    fn judging_words(&self) -> Vec<String> {
-        let flags = [
-            ("--against", (self.against == Against::Reference).then(|| "reference".to_owned())),
-            ("--time-limit", self.time_limit.map(|time| format!("{}ms", milliseconds(time)))),
-            ("--memory-limit", self.memory_limit.map(|size| format!("{}KiB", size.kib()))),
-            ("--isolation", self.engine.isolation().map(|level| level.to_string())),
-        ];
-        flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
-            .flatten()
-            .collect()
-    }
-}
-
-fn can_shrink(problem: &Problem) -> bool {
-    let has_generator =
-        problem.generate.iter().any(|rule| matches!(rule.generator, Generator::Command { .. }));
-    let knows_valid =
-        problem.input.format.is_some() || has_generator && !problem.input.validators.is_empty();
-    knows_valid && (problem.reference.is_some() || !problem.needs_answers())
-}
-
-fn is_worth_shrinking(verdict: Verdict) -> bool {
-    matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RunTimeError)
 }

@@ -1,0 +1,37 @@
+//! Cases that catch a wrong program and yet cost it nothing.
+
+use super::hearing::Hearing;
+use crate::finding::{Code, Finding};
+use crate::problem::is_sample;
+use crate::survey::faults::Causes;
+
+/// A mistyped folder is the usual cause. Samples are meant to be worth nothing.
+pub fn findings(hearing: &Hearing<'_>) -> Vec<Finding> {
+    let (problem, mut causes) = (hearing.examiner.problem, Causes::new());
+    if !problem.has_points() || problem.package().is_some() {
+        return Vec::new();
+    }
+    for (juror, result) in
+        hearing.heard.iter().filter(|(_, result)| result.score == result.max_score)
+    {
+        let is_as_expected = result.expected.as_ref().is_some_and(|expected| expected.met);
+        let must_fail = juror
+            .demands
+            .iter()
+            .any(|demand| !demand.required.is_empty() && demand.score.is_none());
+        let mut failed =
+            problem.cases.iter().zip(&result.cases).filter(|(_, own)| own.verdict.is_failure());
+        let Some((case, _)) =
+            failed.find(|(case, _)| !is_sample(&case.name)).filter(|_| is_as_expected && must_fail)
+        else {
+            continue;
+        };
+        causes.add(&case.name, &result.program, || {
+            let message = format!(
+                "{} fails on {}, yet gets the full score: no group with points holds or requires this case",
+                result.program, case.name);
+            problem.finding_in(Code::CaseUnscored, &case.input, None, message)
+        });
+    }
+    causes.into_findings().collect()
+}

@@ -1,0 +1,237 @@
+//! Finds the cases that are stored as files.
+
+mod spelling;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use self::spelling::Side;
+use super::{Case, Data, LARGEST_CASE_FILE, MOST_CASES};
+use crate::diagnostic::Diagnostic;
+use crate::files::{extension, is_litter};
+use crate::finding::Code;
+use crate::text::{printable, relative_path, shown_path, some_of};
+use crate::units::ByteSize;
+
+const ENDINGS: [&str; 3] = ["in", "ans", "out"];
+/// Stops a walk that has strayed into some large tree.
+const MOST_ENTRIES: usize = 4 * MOST_CASES;
+
+#[derive(Default)]
+pub struct Discovery {
+    pub cases: Vec<Case>,
+    pub mistakes: Vec<Diagnostic>,
+    /// Files that were left out, and why.
+    pub left_out: Vec<(Code, PathBuf, String)>,
+    pairs: BTreeMap<String, Pair>,
+    /// Plain files with other endings.
+    others: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+struct Pair {
+    input: Option<PathBuf>,
+    answer: Option<PathBuf>,
+}
+
+impl Discovery {
+    pub fn of(folder: &Path) -> Self {
+        let mut found = Self::default();
+        if folder.is_dir() && !found.walk(folder, WalkDir::new(folder), &[], MOST_ENTRIES) {
+            found.mistakes.push(Diagnostic::new(format!(
+                "{} holds too many files: a problem has at most {MOST_CASES} cases",
+                shown_path(folder)
+            )));
+            return found;
+        }
+        found.finish(folder)
+    }
+
+    /// A warning of the whole cases that lie in a problem's `folder`, but not in its `cases/`.
+    pub fn astray(folder: &Path) -> Option<(Code, PathBuf, String)> {
+        const ELSEWHERE: [&str; 4] = ["cases", "submissions", "statement", "attachments"];
+        let mut found = Self::default();
+        found.walk(folder, WalkDir::new(folder).max_depth(3), &ELSEWHERE, 20_000);
+        let cases = found.finish(folder).cases;
+        let whole: Vec<_> = cases
+            .iter()
+            .filter(|case| case.answer.is_some())
+            .map(|case| case.input.path())
+            .collect();
+        let names: Vec<_> = whole.iter().map(|input| relative_path(input, folder)).collect();
+        let message = format!(
+            "not judged: {}\nwhere there is a problem.toml or a cases/, all cases belong in cases/",
+            some_of(&names)
+        );
+        Some((Code::CaseStray, whole.first()?.to_path_buf(), message))
+    }
+
+    /// Says whether it came to the end within `most` entries. `skipped` are names at the top.
+    fn walk(&mut self, folder: &Path, walk: WalkDir, skipped: &[&str], most: usize) -> bool {
+        let mut walk = walk.min_depth(1).follow_links(true).into_iter();
+        for _ in 0..most {
+            let entry = match walk.next() {
+                None => return true,
+                Some(Ok(entry)) => entry,
+                Some(Err(error)) => {
+                    self.note_unreadable(error.path().unwrap_or(folder), &error);
+                    continue;
+                }
+            };
+            let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
+            let leads_upward = is_folder
+                && entry.path_is_symlink()
+                && path.canonicalize().is_ok_and(|target| folder.starts_with(target));
+            if leads_upward {
+                self.skip(path, "it is a link to a folder above itself");
+            }
+            let is_skipped =
+                entry.depth() == 1 && skipped.iter().any(|name| entry.file_name() == *name);
+            if leads_upward || is_skipped || is_litter(entry.file_name()) {
+                if is_folder {
+                    walk.skip_current_dir();
+                }
+            } else if !is_folder {
+                self.note_file(entry);
+            }
+            if self.pairs.len() > MOST_CASES {
+                break;
+            }
+        }
+        false
+    }
+
+    fn note_file(&mut self, entry: DirEntry) {
+        let ending = extension(entry.file_name().as_ref());
+        match (ENDINGS.contains(&&*ending), entry.file_type().is_file()) {
+            (true, true) => {}
+            (true, false) => return self.skip(entry.path(), "it is not a plain file"),
+            (false, true) => return self.others.push(entry.into_path()),
+            (false, false) => return,
+        }
+        let path = entry.path().as_os_str().as_encoded_bytes();
+        // Comparing paths by their components would take longer than all the rest.
+        let above =
+            path.rsplitn(entry.depth() + 1, |&byte| byte == b'/').last().unwrap_or_default();
+        let name = printable(&path[above.len() + 1..path.len() - ending.len() - 1]);
+        self.pair_up(
+            name,
+            if ending == "in" { Side::Input } else { Side::Answer },
+            entry.into_path(),
+        );
+    }
+
+    fn pair_up(&mut self, name: String, side: Side, path: PathBuf) {
+        let pair = self.pairs.entry(name).or_default();
+        let (slot, noun) = match side {
+            Side::Input => (&mut pair.input, "input"),
+            Side::Answer => (&mut pair.answer, "answer"),
+        };
+        let Some(other) = slot else { return *slot = Some(path) };
+        let mut both = [shown_path(other), shown_path(&path)];
+        both.sort();
+        let message = format!("{} and {} are both the {noun} of one case", both[0], both[1]);
+        self.mistakes.push(Diagnostic::new(message).help("remove one of them".to_owned()));
+    }
+
+    fn finish(mut self, folder: &Path) -> Self {
+        self.pair_other_spellings(folder);
+        for (name, pair) in std::mem::take(&mut self.pairs) {
+            self.add(name, pair);
+        }
+        self.left_out.sort();
+        self
+    }
+
+    /// Files that are not `NAME.in` beside `NAME.ans` count only where they clearly make a pair.
+    fn pair_other_spellings(&mut self, folder: &Path) {
+        let lone = self.pairs.iter().filter_map(|(name, pair)| {
+            Some((Some(name.clone()), pair.input.as_ref().xor(pair.answer.as_ref())?.clone()))
+        });
+        let mut by_name = BTreeMap::<_, Vec<_>>::new();
+        for (known_as, path) in lone.chain(self.others.drain(..).map(|path| (None, path))) {
+            if let Some((name, side)) = spelling::read(&relative_path(&path, folder)) {
+                by_name.entry(name).or_default().push((side, known_as, path));
+            }
+        }
+        for (name, files) in by_name {
+            let is_pair = matches!(&files[..], [(one, ..), (other, ..)] if one != other);
+            let is_taken = self.pairs.contains_key(&name)
+                && files.iter().all(|(_, known_as, _)| known_as.as_ref() != Some(&name));
+            if is_pair && !is_taken {
+                files
+                    .iter()
+                    .flat_map(|(_, known_as, _)| known_as)
+                    .for_each(|old| _ = self.pairs.remove(old));
+                files
+                    .into_iter()
+                    .for_each(|(side, _, path)| self.pair_up(name.clone(), side, path));
+                continue;
+            }
+            for (.., path) in files.iter().filter(|(_, known_as, _)| known_as.is_none()) {
+                if is_case_file(&path.with_extension("")) && extension(path) == "txt" {
+                    self.skip(path, "its name ends in .txt; remove that ending to make it count");
+                } else if is_taken {
+                    self.skip(path, &format!("there is a case `{name}` already"));
+                } else {
+                    self.skip(
+                        path,
+                        "it is named as a case's file, but has not exactly one partner",
+                    );
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, name: String, pair: Pair) {
+        pair.input.iter().chain(&pair.answer).for_each(|path| self.check_size(path));
+        match (pair.input, pair.answer) {
+            (Some(input), answer) => {
+                self.cases.push(Case::new(name, Data::File(input), answer.map(Data::File)));
+            }
+            (None, Some(answer)) => {
+                let message = format!("this answer has no input: there is no {name}.in");
+                self.left_out.push((Code::AnswerOrphan, answer, message));
+            }
+            (None, None) => {}
+        }
+    }
+
+    fn check_size(&mut self, path: &Path) {
+        let size = ByteSize::from_bytes(path.metadata().map_or(0, |found| found.len()));
+        if size > LARGEST_CASE_FILE {
+            let path = shown_path(path);
+            self.mistakes.push(Diagnostic::new(format!(
+                "{path} has {size}, and the limit for a case's file is {LARGEST_CASE_FILE}"
+            )));
+        }
+    }
+
+    /// Going on without a case that is meant to be there could accept a wrong program.
+    fn note_unreadable(&mut self, path: &Path, error: &walkdir::Error) {
+        let errno = fs::metadata(path).err().and_then(|error| error.raw_os_error());
+        if path.file_name().is_some_and(is_litter) {
+            return;
+        }
+        if error.loop_ancestor().is_some() || errno == Some(libc::ELOOP) {
+            self.skip(path, "it is a loop of links");
+        } else if is_case_file(path) || path.is_dir() {
+            let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+            self.mistakes
+                .push(Diagnostic::new(format!("cannot read {}: {cause}", shown_path(path))));
+        } else {
+            self.skip(path, "it is a link to nothing");
+        }
+    }
+
+    fn skip(&mut self, path: &Path, reason: &str) {
+        self.left_out.push((Code::Unsupported, path.to_owned(), format!("skipped: {reason}")));
+    }
+}
+
+fn is_case_file(path: &Path) -> bool {
+    ENDINGS.contains(&&*extension(path))
+}
