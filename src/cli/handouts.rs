@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::outputs::{ReportFlags, prepare_output, write_output};
 use super::{Outcome, Shell};
 use crate::error::{Error, Result};
+use crate::grade::doubts;
 use crate::judging::ProgramResult;
 use crate::language::Languages;
 use crate::report::terminal::{results, scoreboard};
@@ -71,6 +72,9 @@ impl Handouts {
             shell.inform("\nThese scores are partial: `judge merge` joins the shards' reports.\n");
         }
         shell.show_findings(&report.findings);
+        let answers = report.shard.is_none().then(|| doubts::about_answers(&report.results));
+        let pages = self.feedback.as_ref().map(|_| doubts::about_feedback(&report.results));
+        answers.iter().chain(&pages).flatten().for_each(|doubt| shell.warn(doubt));
         shell.console.complain(&scoreboard::judge_errors(report));
         written.into_iter().collect::<Result<()>>()?;
         let is_undecided = report.results.iter().any(ProgramResult::is_undecided);

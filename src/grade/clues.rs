@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::listing::{Item, Kind};
+use super::listing::{Item, Kind, list};
 use super::names::ProblemIds;
 use crate::files;
 use crate::language::Languages;
@@ -11,6 +11,9 @@ use crate::text::{did_you_mean, nearest, shown_path};
 
 /// Stray files with these names were not named for a contestant.
 const PAPERS: [&str; 6] = ["readme", "license", "makefile", "notes", "submissions", "index"];
+
+pub const ARCHIVE: &str =
+    "it is an archive; unpack it into a folder of the same name, and remove it";
 
 pub struct Clues<'a> {
     pub languages: &'a Languages,
@@ -27,14 +30,40 @@ impl<'a> Clues<'a> {
     }
 
     pub fn problem_of(&self, item: &Item) -> Option<&'a str> {
-        let by_stem = || self.ids.find(item.stem(|path| self.is_source(path)));
-        self.ids.find(&item.name).or_else(by_stem)
+        self.ids.find(&item.name).or_else(|| self.ids.find(self.stem(item)))
+    }
+
+    /// Like [`Self::problem_of`], where a name can only be meant for a problem's: `sum_v2` will do.
+    pub fn problem_attempted(&self, item: &Item) -> Option<&'a str> {
+        self.problem_of(item).or_else(|| self.ids.find_attempted(self.stem(item)))
+    }
+
+    /// The problem that ends a name such as `smith_1234_sum`, as course platforms make them.
+    pub fn problem_at_end(&self, item: &Item) -> Option<&'a str> {
+        let stem = self.stem(item);
+        stem.match_indices('_').find_map(|(at, _)| self.ids.find_attempted(&stem[at + 1..]))
     }
 
     pub fn sender_of<'i>(&self, item: &'i Item) -> Option<&'i str> {
-        let stem = item.stem(|path| self.is_source(path));
+        let stem = self.stem(item);
         let is_paper = PAPERS.contains(&&*stem.to_lowercase()) || files::is_header(&item.path);
         (!is_paper || item.kind == Kind::Folder || self.is_source(&item.path)).then_some(stem)
+    }
+
+    /// Whether a build of the sender's left this item beside its source, which is among `others`.
+    pub fn is_leftover(&self, item: &Item, others: &[Item]) -> bool {
+        let ending = files::extension(&item.path);
+        let made_it = |other: &Item| match &*ending {
+            "class" => ["java", "kt"].contains(&&*files::extension(&other.path)),
+            _ => self.is_source(&other.path) && self.stem(other) == self.stem(item),
+        };
+        item.kind == Kind::File
+            && ["exe", "o", "obj", "class", "pyc"].contains(&&*ending)
+            && others.iter().any(made_it)
+    }
+
+    fn stem<'i>(&self, item: &'i Item) -> &'i str {
+        item.stem(|path| self.is_source(path))
     }
 
     /// Goes by the item's name, or by that of a folder above it which is much like a problem's.
@@ -49,7 +78,7 @@ impl<'a> Clues<'a> {
     pub fn flaw(&self, item: &Item) -> Option<String> {
         match &item.kind {
             Kind::Unusable(reason) => Some(reason.clone()),
-            _ if item.is_archive() => Some("it is an archive; unpack it".to_owned()),
+            _ if item.is_archive() => Some(ARCHIVE.to_owned()),
             Kind::File if ["o", "so"].contains(&&*files::extension(&item.path)) => {
                 Some("it is a part of a build, not a program".to_owned())
             }
@@ -88,6 +117,12 @@ impl<'a> Clues<'a> {
 /// The jury folder that an item is, or is nearly named as.
 pub fn jury_folder_like(item: &Item) -> Option<&'static str> {
     jury_folder_named(&item.name).filter(|_| item.path.is_dir())
+}
+
+/// Whether a folder is, or has at its top, something like a jury folder.
+pub fn holds_jury(folder: &Item) -> bool {
+    let items = list(&folder.path, &|_| None).unwrap_or_default();
+    items.iter().chain([folder]).any(|item| jury_folder_like(item).is_some())
 }
 
 fn jury_folder_named(name: &str) -> Option<&'static str> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::clues::{Clues, jury_folder_like};
+use super::clues::{ARCHIVE, Clues, holds_jury, jury_folder_like};
 use super::folder::Contents;
-use super::listing::{Fence, Item, Kind, list};
+use super::listing::{Fence, Item, Kind, is_archive, list};
 use super::names::{ProblemIds, Roster};
 use super::{Contestant, Submission, natural_order, program_at};
 use crate::error::{Error, Result};
@@ -103,7 +103,13 @@ impl Finder<'_> {
             _ if item.is_hidden() => self.hidden(item, Origin::default()),
             (Kind::Folder, Some(problem), _) => self.problem_folder(item, problem),
             (Kind::Folder, None, _) => self.contestant_folder(item),
-            (_, None, Some(problem)) => self.named_for_sender(item, problem),
+            (_, None, Some(problem)) => match self.clues.problem_at_end(item) {
+                Some(other) if other != problem && other.chars().count() > 1 => {
+                    let reason = format!("its name ends in that of another problem, `{other}`");
+                    self.stray(&item.path, Origin::default(), &reason);
+                }
+                _ => self.named_for_sender(item, problem),
+            },
             (_, problem, _) => {
                 let is_folder_like = item.is_archive() || item.path.is_symlink();
                 let sender =
@@ -155,7 +161,21 @@ impl Finder<'_> {
         let fence = |to: &Path| {
             outer(to).or((!to.starts_with(&own)).then_some("outside this contestant's folder"))
         };
+        let (found, known) = (self.submissions.len(), self.strays.len());
         self.named_for_problems(folder, &folder.name, &fence, 1);
+        let is_idle = self.submissions.len() == found
+            && self.strays[known..].iter().all(|stray| stray.problem.is_none());
+        let is_program =
+            || language_of(&program_at(folder.path.clone()), self.clues.languages).is_ok();
+        // Where nothing is named for any problem, the one that the user named is meant.
+        if let Some(problem) = self
+            .search
+            .loose_files_are_for
+            .filter(|_| is_idle && !folder.path.is_symlink() && !holds_jury(folder) && is_program())
+        {
+            self.strays.truncate(known);
+            self.program(folder, &folder.name, problem);
+        }
     }
 
     fn named_for_problems(&mut self, folder: &Item, sender: &str, fence: Fence<'_>, depth: usize) {
@@ -165,7 +185,7 @@ impl Finder<'_> {
                 self.hidden(&item, origin);
                 continue;
             }
-            if let Some(problem) = self.clues.problem_of(&item) {
+            if let Some(problem) = self.clues.problem_attempted(&item) {
                 self.program(&item, sender, problem);
                 continue;
             }
@@ -183,8 +203,13 @@ impl Finder<'_> {
                 self.strays.truncate(known);
             }
             let nearest = self.clues.nearest_problem(&item.path);
+            let hint = if item.kind == Kind::Folder {
+                ", nor is that of anything near the top of it"
+            } else {
+                ""
+            };
             let reason =
-                self.clues.flaw(&item).unwrap_or_else(|| "its name is no problem's".to_owned());
+                self.clues.flaw(&item).unwrap_or_else(|| format!("its name is no problem's{hint}"));
             self.stray(
                 &item.path,
                 origin,
@@ -202,8 +227,16 @@ impl Finder<'_> {
         let contents = (item.kind == Kind::Folder).then(|| Contents::of(&item.path));
         let contents = contents.unwrap_or_default();
         contents.unusable.iter().for_each(|(path, reason)| self.stray(path, origin, reason));
-        let attempts = contents.separate_attempts(languages);
-        for path in attempts.unwrap_or_else(|| vec![item.path.clone()]) {
+        for path in contents.wrapped(languages) {
+            let reason = if is_archive(path) {
+                ARCHIVE.to_owned()
+            } else {
+                self.clues.unknown_language(path, "")
+            };
+            self.stray(path, origin, &reason);
+        }
+        let programs = contents.programs(&item.path, languages);
+        for path in programs.iter().cloned() {
             match language_of(&program_at(path.clone()), languages) {
                 Err(BuildFailure::Unrecognised(mistake)) => {
                     let reason = self.clues.unknown_language(&path, &mistake.message);
@@ -212,7 +245,8 @@ impl Finder<'_> {
                 }
                 Ok(Some(language)) if path == item.path => {
                     let reason = format!("the program in its folder is in {}", language.name);
-                    let foreign = contents.foreign_sources(&language, languages);
+                    let mut foreign = contents.foreign_sources(&language, languages);
+                    foreign.retain(|source| !programs.contains(source));
                     foreign.iter().for_each(|source| self.stray(source, origin, &reason));
                 }
                 // Whatever else is wrong with it, judging will say.
@@ -237,10 +271,18 @@ impl Finder<'_> {
     }
 
     fn items(&mut self, folder: &Item, origin: Origin<'_>, fence: Fence<'_>) -> Vec<Item> {
-        list(&folder.path, fence).unwrap_or_else(|error| {
+        let items = list(&folder.path, fence).unwrap_or_else(|error| {
             self.stray(&folder.path, origin, &format!("it cannot be read: {error}"));
             Vec::new()
-        })
+        });
+        let are_left: Vec<_> =
+            items.iter().map(|item| self.clues.is_leftover(item, &items)).collect();
+        items
+            .into_iter()
+            .zip(are_left)
+            .filter(|(_, is_left)| !is_left)
+            .map(|(item, _)| item)
+            .collect()
     }
 
     fn stray(&mut self, path: &Path, origin: Origin<'_>, reason: &str) {

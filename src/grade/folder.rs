@@ -1,17 +1,21 @@
 //! Looks into a folder that was sent as a program, for what building it would leave out.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::listing::{Kind, list};
+use super::listing::{Kind, is_archive, list};
 use crate::files;
 use crate::language::{Language, Languages};
 use crate::program::imports;
+use crate::text::{name_of, stem_of};
 use crate::units::ByteSize;
 
 /// A folder with more sources than this is a project, not a pile of attempts.
 const MOST_ATTEMPTS: usize = 20;
 const LARGEST_ATTEMPT: ByteSize = ByteSize::from_mib(1);
 const MOST_FOLDERS: usize = 2000;
+
+type Source<'a> = (&'a PathBuf, &'a Language);
 
 #[derive(Default)]
 pub struct Contents {
@@ -41,29 +45,46 @@ impl Contents {
         contents
     }
 
-    /// The sources, if there are several and each is a whole program, as `v1.c` and `v2.py` are.
-    pub fn separate_attempts(&self, languages: &Languages) -> Option<Vec<PathBuf>> {
+    /// The programs in `folder`: itself, unless each source is a whole program, as `v1.c` and
+    /// `v2.py` are; and each script that has nothing to do with the rest.
+    pub fn programs(&self, folder: &Path, languages: &Languages) -> Vec<PathBuf> {
         let sources: Vec<_> = self.sources(languages).collect();
-        if !(2..=MOST_ATTEMPTS).contains(&sources.len()) {
-            return None;
+        let apart =
+            (2..=MOST_ATTEMPTS).contains(&sources.len()).then(|| self.standing_apart(&sources));
+        let apart = apart.flatten().unwrap_or_default();
+        if apart.len() == sources.len() && !apart.is_empty() {
+            return apart.into_iter().map(|(path, _)| path.clone()).collect();
         }
-        let stem = |path: &Path| path.file_stem().unwrap_or_default().display().to_string();
-        for &(path, language) in &sources {
+        // Sources that are compiled together need not name each other.
+        let scripts = apart.into_iter().filter(|(_, language)| is_script(language));
+        [folder.to_owned()].into_iter().chain(scripts.map(|(path, _)| path.clone())).collect()
+    }
+
+    /// The sources that can start a program, name no other file, and are named by none.
+    fn standing_apart<'a>(&self, sources: &[Source<'a>]) -> Option<Vec<Source<'a>>> {
+        let mut tied = HashSet::new();
+        for &(path, language) in sources {
             let text = files::read_plain(path, LARGEST_ATTEMPT).ok()?;
             let has = |word: &str| memchr::memmem::find(&text, word.as_bytes()).is_some();
-            let starts = has("main(") || has("main (") || is_script(language);
-            let needs = |other: &PathBuf| {
-                let name = other.file_name().unwrap_or_default().to_string_lossy();
-                let is_class = language.named_after_class && has(&stem(other));
-                let is_module = language.owns(other) && (is_class || imports(&text, &stem(other)));
-                other != path && (has(&name) || is_module)
+            let is_module = |other: &Path| {
+                let package = other.parent().filter(|folder| Some(*folder) != path.parent());
+                language.named_after_class && has(&stem_of(other))
+                    || [Some(other), package]
+                        .into_iter()
+                        .flatten()
+                        .any(|it| imports(&text, &stem_of(it)))
             };
-            let is_entry = is_script(language) && stem(path).trim_matches('_') == "main";
-            if !starts || is_entry || self.files.iter().any(needs) {
-                return None;
+            let needs = |other: &&PathBuf| {
+                *other != path && (has(&name_of(other)) || language.owns(other) && is_module(other))
+            };
+            let needed: Vec<_> = self.files.iter().filter(needs).collect();
+            let starts =
+                has("main(") || has("main (") || is_script(language) && stem_of(path) != "__init__";
+            if !starts || !needed.is_empty() {
+                tied.extend(needed.into_iter().chain([path]));
             }
         }
-        Some(sources.into_iter().map(|(path, _)| path.clone()).collect())
+        Some(sources.iter().copied().filter(|(path, _)| !tied.contains(path)).collect())
     }
 
     /// The sources that a program in this language has no use for.
@@ -72,10 +93,16 @@ impl Contents {
         sources.map(|(path, _)| path.clone()).collect()
     }
 
-    fn sources<'a>(
-        &'a self,
-        languages: &'a Languages,
-    ) -> impl Iterator<Item = (&'a PathBuf, &'a Language)> {
+    /// The files that may hold a program, and that no build looks into.
+    pub fn wrapped<'a>(&'a self, languages: &'a Languages) -> impl Iterator<Item = &'a PathBuf> {
+        self.files.iter().filter(|path| {
+            let hides_source = files::extension(path) == "txt"
+                && languages.for_extension(&path.with_extension("")).is_some();
+            hides_source || is_archive(path) && files::extension(path) != "jar"
+        })
+    }
+
+    fn sources<'a>(&'a self, languages: &'a Languages) -> impl Iterator<Item = Source<'a>> {
         self.files.iter().filter_map(|path| Some((path, &**languages.for_extension(path)?)))
     }
 }

@@ -39,7 +39,7 @@ impl Item {
     }
 
     pub fn is_archive(&self) -> bool {
-        self.kind == Kind::File && ARCHIVES.contains(&&*files::extension(&self.path))
+        self.kind == Kind::File && is_archive(&self.path)
     }
 
     /// The name without its extension. `.c.c`, `.c.txt` and `.tar.gz` count as one.
@@ -57,6 +57,10 @@ impl Item {
             _ => stem,
         }
     }
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    ARCHIVES.contains(&&*files::extension(path))
 }
 
 /// What a folder holds, in natural order. Of its litter, only hidden items are given, since

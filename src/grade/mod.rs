@@ -2,6 +2,7 @@
 
 mod clues;
 mod discover;
+pub mod doubts;
 mod folder;
 mod listing;
 mod names;
@@ -29,7 +30,7 @@ pub struct Submission {
     pub path: PathBuf,
 }
 
-/// A contestant's program has no library, wherever it lies.
+/// A program as it was sent, apart from any problem.
 fn program_at(path: PathBuf) -> ProgramSpec {
     ProgramSpec::new(Code::Path(path), Role::Submission, Arc::default())
 }
@@ -47,7 +48,8 @@ pub fn judge(
     let (mut entries, mut senders) = (Vec::new(), Vec::new());
     for (examiner, cases) in &examiners {
         for submission in submissions.iter().filter(|sent| sent.problem == examiner.problem.id) {
-            entries.push(Entry::new(examiner, program_at(submission.path.clone()), cases, stop));
+            let program = examiner.problem.contestants_program(&submission.path);
+            entries.push(Entry::new(examiner, program, cases, stop));
             senders.push(&submission.contestant);
         }
     }

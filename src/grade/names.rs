@@ -64,6 +64,21 @@ impl ProblemIds {
         }
     }
 
+    /// The problem that `name` means once the words that only tell attempts apart are left out.
+    pub fn find_attempted(&self, name: &str) -> Option<&str> {
+        const MARKS: [&str; 10] =
+            ["", "v", "try", "final", "new", "old", "fixed", "copy", "sol", "solution"];
+        let mut name = words(&name.replace(['(', ')'], " "), "-");
+        loop {
+            if let Some(id) = self.find(&name) {
+                return Some(id);
+            }
+            let (rest, last) = name.rsplit_once('-')?;
+            MARKS.contains(&last.trim_end_matches(|c: char| c.is_ascii_digit())).then_some(())?;
+            name.truncate(rest.len());
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         self.ids.iter().map(String::as_str)
     }

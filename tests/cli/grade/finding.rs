@@ -51,12 +51,13 @@ fn a_folder_is_one_program_unless_it_holds_separate_attempts() {
     workspace.write("submissions/a/sum/sum.c", adds);
     workspace.write("submissions/a/sum/add.h", "long add(long, long);");
     workspace.write("submissions/a/sum/add.c", "long add(long a, long b) { return a + b; }");
-    workspace.write("submissions/a/sum/make_tests.py", "print(1, 2)");
+    workspace.write("submissions/a/sum/first_try.py", "print(1, 2)");
+    workspace.write("submissions/a/sum/notes.rs", "fn add() {}");
     workspace.write("submissions/sum/b/first.c", "int main(void) {}");
     workspace.write("submissions/sum/b/second.c", SUM_C);
     let report = workspace.report(&["grade"], 0);
-    assert_eq!(verdicts(&report), ["a sum AC", "b sum WA", "b sum AC"]);
-    assert_unmatched(&report, &[("a/sum/make_tests.py", "the program in its folder")]);
+    assert_eq!(verdicts(&report), ["a sum AC", "a sum WA", "b sum WA", "b sum AC"]);
+    assert_unmatched(&report, &[("a/sum/notes.rs", "the program in its folder")]);
 }
 
 #[test]
@@ -171,4 +172,44 @@ fn one_problems_or_one_contestants_folder_can_be_graded_alone() {
         let report = workspace.report(&["grade", &format!("submissions/{folder}/")], 0);
         assert_eq!(verdicts(&report), [verdict]);
     }
+}
+
+#[test]
+fn attempts_are_found_under_their_marks_and_what_a_build_left_is_passed_over() {
+    let workspace = contest();
+    for path in ["a/sum_v2", "b/Sum (1)", "c/two-sum-final", "d/sum_of_squares"] {
+        workspace.write(&format!("submissions/{path}"), RIGHT);
+    }
+    workspace.write("submissions/e/sum.c", SUM_C).write("submissions/e/sum.exe", "MZ");
+    workspace.write("submissions/f/sum.exe", "MZ");
+    workspace.write("submissions/g/sum/a.c", SUM_C).write("submissions/g/sum/newer.zip", "");
+    let report = workspace.report(&["grade"], 0);
+    assert_eq!(verdicts(&report), ["a sum AC", "b sum AC", "c two-sum AC", "e sum AC", "g sum AC"]);
+    let strays =
+        [("d/sum_of_squares", "no problem's"), ("f/sum.exe", ""), ("g/sum/newer.zip", "archive")];
+    assert_unmatched(&report, &strays);
+}
+
+#[test]
+fn a_script_is_judged_apart_only_if_nothing_else_in_its_folder_needs_it() {
+    if !has("python3") {
+        return;
+    }
+    let workspace = contest();
+    let right = "print(sum(map(int, input().split())))";
+    workspace.write("submissions/a/sum/main.py", "print(3)");
+    workspace.write("submissions/a/sum/sum_final.py", right);
+    workspace.write("submissions/b/sum/main.py", "import adder");
+    workspace.write("submissions/b/sum/adder.py", right);
+    assert_eq!(verdicts(&workspace.report(&["grade"], 0)), ["a sum WA", "a sum AC", "b sum AC"]);
+}
+
+#[test]
+fn uploads_for_one_problem_may_have_any_name_but_another_problems() {
+    let workspace = contest();
+    workspace.write("submissions/a/homework.c", SUM_C).write("submissions/b_17_sum.c", SUM_C);
+    workspace.write("submissions/c_18_two-sum.c", SUM_C).write("submissions/d/two-sum.c", SUM_C);
+    let report = workspace.report(&["grade", "submissions", "--problem", "sum"], 0);
+    assert_eq!(verdicts(&report), ["a sum AC", "b_17_sum sum AC"]);
+    assert_unmatched(&report, &[("c_18_two-sum.c", "another problem")]);
 }

@@ -139,3 +139,16 @@ fn with_nothing_to_judge_it_says_where_programs_go() {
     workspace.judge(&["grade", "."]).exits(2).says("holds the problems themselves");
     workspace.judge(&["grade", "submissions/a/smu.c"]).exits(2).says("is not a folder");
 }
+
+#[test]
+fn an_answer_that_everyone_disputes_alike_is_doubted() {
+    let workspace = contest();
+    workspace.write("problems/two-sum/cases/1.ans", "8\n");
+    workspace.write("submissions/two-sum/a", RIGHT).write("submissions/two-sum/b", RIGHT);
+    workspace.judge(&["grade"]).exits(0).never_says("is its answer right?");
+    workspace.write("submissions/two-sum/c", RIGHT);
+    workspace.judge(&["grade"]).exits(0).says("nobody passes 1 of two-sum, and 3 contestants");
+    workspace.write("submissions/two-sum/d", "#!/bin/sh\necho 8\n");
+    let graded = workspace.judge(&["grade", "--feedback", "pages"]).exits(0);
+    graded.never_says("is its answer right?").says("two-sum has no case in sample/");
+}

@@ -40,7 +40,8 @@ fn merged_shards_give_the_very_reports_of_a_single_run() {
         assert_eq!(merged.text(), single);
         assert_eq!(files.map(|file| workspace.read(file)), written);
     }
-    assert_eq!(workspace.judge(&["merge", "all.json"]).exits(0).text(), single);
+    let rewritten = workspace.judge(&["merge", "all.json", "--feedback", "pages"]).exits(0);
+    assert_eq!(rewritten.text(), single);
 }
 
 #[test]

@@ -96,6 +96,9 @@ fn included_files_and_constants_reach_submissions() {
         .judge(&["run", "pkg", "a.py"])
         .exits(1)
         .says("allows only c");
+    workspace.write("sent/a.c", workspace.read("mine.c")).write("sent/b.py", "print(21)\n");
+    let graded = workspace.report(&["grade", "sent", "--problem", "./pkg"], 0);
+    assert_eq!([0, 1].map(|index| &graded["results"][index]["verdict"]), ["AC", "CE"]);
 }
 
 #[test]
