@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::EngineFlags;
-use super::outputs::{prepare_output, write_output};
+use super::outputs::ReportFlags;
 use super::{Outcome, Shell, batch};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
@@ -26,18 +26,18 @@ pub struct Args {
     /// Also replace inputs and answers that a person wrote or edited, where they disagree
     #[arg(long)]
     force: bool,
-    /// Write the changes and findings as JSON; `-` prints them, and nothing else
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
     #[command(flatten)]
     engine: EngineFlags,
+    #[command(flatten)]
+    reports: ReportFlags,
 }
 
 pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     let (workspace, problems, mut setbacks) = batch::load(&args.problems)?;
-    args.json.iter().try_for_each(|path| prepare_output(path, shell, &workspace.languages))?;
+    args.reports.prepare(shell, &workspace.languages)?;
     let engine = shell.engine(&args.engine, &workspace, &problems, &[])?;
     let mut report = Report::new(Command::Regen, engine.isolation());
+    report.dry_run = args.check;
     for problem in &problems {
         let Some(spec) = problem.spec() else {
             let cause =
@@ -66,8 +66,6 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     let has_failed = is_behind || report.findings.iter().any(Finding::is_error);
     report.findings.extend(setbacks.findings(&workspace));
     batch::tell_github(&report, &workspace, shell);
-    if let Some(path) = &args.json {
-        write_output(path, shell, |out| report.write_json(out))?;
-    }
+    args.reports.write(&report, shell)?;
     setbacks.conclude(if has_failed { Outcome::Rejected } else { Outcome::Success }, shell)
 }

@@ -39,6 +39,16 @@ pub struct Change {
     pub case: Option<String>,
 }
 
+impl Change {
+    /// The file, and for an answer in the spec its case.
+    pub fn place(&self) -> String {
+        match &self.case {
+            Some(case) => format!("{}: the answer of {case}", self.path),
+            None => self.path.clone(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {

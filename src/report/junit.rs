@@ -11,6 +11,7 @@ use super::terminal::style::headline;
 use super::{Command, Report};
 use crate::finding::{Code, Finding};
 use crate::judging::{CaseResult, ProgramResult};
+use crate::regen::Change;
 use crate::text::{printable, printable_lines};
 use crate::verdict::Verdict;
 
@@ -51,6 +52,7 @@ fn suites(report: &Report) -> impl Iterator<Item = TestSuite> {
     let others: Vec<_> = report.findings.iter().filter(lacks_a_suite).map(of_finding).collect();
     (problems.iter().map(|problem| of_problem(report, &problem.id)))
         .chain(programs.iter().map(of_program))
+        .chain((report.command == Command::Regen).then(|| of_changes(report)))
         .chain((!others.is_empty()).then(|| suite("findings", others)))
 }
 
@@ -116,6 +118,21 @@ fn of_problem(report: &Report, id: &str) -> TestSuite {
     let is_sound = !findings.iter().any(|finding| finding.fails());
     let sound = is_sound.then(|| test("cases", TestCaseStatus::success(), Duration::ZERO));
     suite(id, sound.into_iter().chain(findings.into_iter().map(of_finding)).chain(programs))
+}
+
+/// A change fails if it is still to be made.
+fn of_changes(report: &Report) -> TestSuite {
+    let of_change = |change: &Change| {
+        let (name, cure) = (format!("{} {}", change.action, change.place()), "run `judge regen`");
+        let status = match report.dry_run {
+            true => failure(false, &change.action.to_string(), cure, cure),
+            false => TestCaseStatus::success(),
+        };
+        test(&name, status, Duration::ZERO)
+    };
+    let is_current = report.changes.is_empty() && !report.findings.iter().any(Finding::fails);
+    let current = is_current.then(|| test("up to date", TestCaseStatus::success(), Duration::ZERO));
+    suite("changes", report.changes.iter().map(of_change).chain(current))
 }
 
 /// A warning passes, with its text as output, unless warnings are denied.

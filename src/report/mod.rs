@@ -47,6 +47,9 @@ pub struct Report {
     /// Only in a report of `regen`: what it changed, or with `--check` would change.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
+    /// Only in a report of `regen --check`: the changes were not made.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dry_run: bool,
     /// Only in a report of `stress` that found a failing input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
@@ -77,6 +80,7 @@ impl Report {
             since: None,
             changed_cases: Vec::new(),
             changes: Vec::new(),
+            dry_run: false,
             counterexample: None,
         }
     }

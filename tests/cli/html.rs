@@ -8,6 +8,7 @@ use serde_json::json;
 
 use self::browser::Browser;
 use crate::grade::{RIGHT, WRONG, contest};
+use crate::regen::with_reference;
 use crate::support::{Workspace, has};
 
 const NAMES: &str = ".scoreboard td.name bdi";
@@ -174,5 +175,22 @@ fn a_check_shows_findings_the_grid_and_running_times() {
     assert_eq!(page.texts("#grid .toned"), ["✗ unexpected"]);
     assert_eq!(page.texts("#times .wall").len(), 2);
     assert!(!page.texts("#times .dot.WA").is_empty());
+    page.assert_quiet();
+}
+
+#[test]
+fn regen_shows_its_changes_and_stress_its_seed() {
+    if !has("chromium") {
+        return;
+    }
+    let workspace = with_reference("[input]\nformat = 'int(-9, 99) int(-9, 99)'");
+    workspace.write("problems/sum/cases/new.in", "4 5\n").write("wrong", WRONG);
+    let mut page = open(&workspace, &["regen", "--check"], 1);
+    assert_eq!(page.texts("#changes h2"), ["Changes to make"]);
+    assert_eq!(page.texts("#changes code")[0], "problems/sum/cases/new.ans");
+    page.assert_quiet();
+    let seed = u64::MAX.to_string();
+    let mut page = open(&workspace, &["stress", "sum", "wrong", "--seed", &seed], 1);
+    assert!(page.texts("header")[0].contains(&seed));
     page.assert_quiet();
 }

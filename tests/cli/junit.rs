@@ -90,3 +90,15 @@ fn github_gets_one_annotation_for_each_finding_and_a_summary() {
     let reserved = Finished::of(check.args(["--json", "-"])).exits(1).says("::error file=");
     assert_eq!(reserved.json()["findings"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn regen_fails_a_test_for_each_change_that_is_still_to_make() {
+    let workspace = with_reference("");
+    workspace.write(&case("new.in"), "4 5\n");
+    let behind = tests(&workspace, &["regen", "--check"], 1);
+    assert_eq!(behind[0], (format!("create {}", case("new.ans")), "failure".into()));
+    assert_eq!(outcomes(&tests(&workspace, &["regen"], 0)), vec!["pass"; behind.len()]);
+    assert_eq!(tests(&workspace, &["regen", "--check"], 0), [("up to date".into(), "pass".into())]);
+    workspace.write(&case("2.ans"), "41\n");
+    assert_eq!(outcomes(&tests(&workspace, &["regen"], 1)), ["failure"]);
+}

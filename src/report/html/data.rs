@@ -29,6 +29,9 @@ pub struct Overview<'a> {
     findings: &'a [Finding],
     changed_cases: &'a [ChangedCase],
     changes: &'a [Change],
+    dry_run: bool,
+    /// What `stress` found its input by. The seed is text, since JavaScript would round it.
+    search: Option<(String, u64)>,
     #[serde(skip)]
     places: HashMap<&'a str, usize>,
 }
@@ -96,6 +99,11 @@ impl<'a> Overview<'a> {
             findings: &report.findings,
             changed_cases: &report.changed_cases,
             changes: &report.changes,
+            dry_run: report.dry_run,
+            search: report
+                .counterexample
+                .as_ref()
+                .and_then(|found| Some((found.seed?.to_string(), found.runs))),
             places: HashMap::new(),
         };
         overview.verdicts.extend(verdicts.map(|verdict| (verdict.code(), verdict.description())));

@@ -10,7 +10,7 @@ use askama::Template;
 use serde::Serialize;
 
 use self::data::Overview;
-use super::terminal::{diagnostics, results, scoreboard};
+use super::terminal::{check, diagnostics, results, scoreboard};
 use super::{Command, Report};
 
 const BASE_STYLE: &str = include_str!("base.css");
@@ -43,6 +43,7 @@ impl Page<'_> {
         match self.report.command {
             Command::Grade => "Contest results",
             Command::Check => "Problem check",
+            Command::Regen if self.report.dry_run => "Cases to regenerate",
             Command::Regen => "Regenerated cases",
             Command::Run => "Test run",
             Command::Stress => "Stress test",
@@ -62,6 +63,7 @@ impl Page<'_> {
     fn plain_text(&self) -> String {
         let mut text = match self.report.command {
             Command::Grade => scoreboard::render(self.report),
+            Command::Regen => check::changes(&self.report.changes, self.report.dry_run, true),
             _ => self.report.results.iter().map(results::summary).collect(),
         };
         text.extend(self.report.findings.iter().map(diagnostics::finding));

@@ -43,9 +43,8 @@ pub fn changes(changes: &[Change], is_dry_run: bool, in_full: bool) -> String {
             false => format!("{}d", change.action),
         };
         let style = if change.action == Action::Remove { WARNING } else { GOOD };
-        let case = change.case.iter().map(|case| format!(": the answer of {case}"));
-        let place = case.fold(change.path.clone(), |path, case| path + &case);
-        format!("  {} {}\n", paint(style, verb), printable(place))
+
+        format!("  {} {}\n", paint(style, verb), printable(change.place()))
     };
     let shown = if in_full { changes.len() } else { changes.len().min(MOST_CHANGES) };
     let more =

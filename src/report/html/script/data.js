@@ -18,7 +18,7 @@
  * @typedef {{command: string, isolation: string, shard: ?{index: number, count: number},
  *   since: ?string, verdicts: Record<string, string>, problems: Problem[], programs: Program[],
  *   scoreboard: Standing[], findings: Finding[], changedCases: ChangedCase[],
- *   changes: Change[]}} Overview
+ *   changes: Change[], dryRun: boolean, search: ?[seed: string, runs: number]}} Overview
  *
  * @typedef {[number: number, before: string, marked: string, after: string]} Line
  * @typedef {{diff: {differs: boolean, sides: (?Line)[]}[], omitted: string,

@@ -17,7 +17,7 @@ function sections() {
   const all = [
     [isGrade, "scoreboard", "Scoreboard", scoreboardView],
     [findings.length > 0 || command === "check" || command === "regen", "findings", "Findings", findingsView],
-    [changes.length > 0, "changes", "Changes", changesView],
+    [changes.length > 0, "changes", report.dryRun ? "Changes to make" : "Changes", changesView],
     [changedCases.length > 0, "changed", `Cases changed since ${since}`, changedCasesView],
     [isUnfolded && programs.length > 0, "programs", "Results", unfolded],
     [hasCharts, "grid", "Programs by cases", gridsView],
@@ -32,7 +32,7 @@ function drawSections() {
   byId("main").replaceChildren(...drawn);
 }
 
-/** @returns {[number: number, label: string, tone?: string][]} */
+/** @returns {[number: number | string, label: string, tone?: string][]} */
 function figures() {
   const { command, programs, findings, scoreboard } = report;
   /** @type {(number: number, noun: string, tone?: string) => [number, string, string]} */
@@ -42,6 +42,7 @@ function figures() {
   const accepted = programs.filter((program) => program.verdict === "AC").length;
   const undecided = programs.filter((program) => program.undecided).length;
   if (command === "regen") return [of(report.changes.length, "change"), found("error"), found("warning")];
+  if (command === "stress") return report.search ? [of(report.search[1], "run"), [report.search[0], "seed"]] : [];
   return [
     ...(command === "grade" ? [of(scoreboard.length, "contestant")] : []),
     of(programs.length, command === "grade" ? "submission" : "program"),
@@ -55,7 +56,7 @@ function drawMasthead() {
   const { problems, shard, isolation } = report;
   const subject = problems.length === 1 ? problems[0].title ?? problems[0].id : count(problems.length, "problem");
   const part = shard && `shard ${shard.index}/${shard.count}, so scores are partial`;
-  byId("about").textContent = [subject, part, `isolation: ${isolation}`].filter(Boolean).join(" · ");
+  byId("about").textContent = [problems.length > 0 && subject, part, `isolation: ${isolation}`].filter(Boolean).join(" · ");
   byId("figures").append(...figures().map(([number, label, tone]) => (
     element(`div.${tone ?? ""}`, [element("dt", label), element("dd", number.toLocaleString("en"))])
   )));
