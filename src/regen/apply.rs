@@ -72,8 +72,8 @@ fn change_file(workshop: &Workshop<'_>, edit: &Edit, path: &Path) -> Result<()> 
     }
     match &edit.new {
         Some(new) => {
-            workshop.note_written(&edit.entry, new.digest);
             files::write_whole(path, |file| io::copy(&mut new.content.reader()?, file).map(drop))
+                .inspect(|()| workshop.note_written(path, new.digest))
         }
         None => fs::remove_file(path),
     }

@@ -1,5 +1,6 @@
 //! A problem's generators, validators, reference and checker, with the cache in front of each run.
 
+use std::path::Path;
 use std::sync::RwLock;
 use std::time::{Duration, SystemTime};
 use std::{env, fs, thread};
@@ -141,21 +142,18 @@ impl<'a> Workshop<'a> {
     /// stay as they are when a checkout changes the lock, so for those the cache's word counts too.
     pub fn is_regens(&self, lock: &Lock, study: &Study<'_>, piece: &Piece) -> bool {
         let entry = entry_name(self.problem, &study.case.name, &piece.data);
+        let is_untouched = || {
+            let (key, state) = written(piece.data.path(), piece.digest);
+            !piece.data.path().is_symlink() && self.log.get::<String>(key) == Some(state)
+        };
         lock.owns(&entry, &piece.data, piece.digest)
-            || study.rule.is_some()
-                && lock.modified.is_some()
-                && !piece.data.path().is_symlink()
-                && self.log.get::<bool>(self.written_key(&entry, piece.digest)).is_some()
+            || study.rule.is_some() && lock.modified.is_some() && is_untouched()
     }
 
-    /// Notes what `regen` wrote, for [`Self::is_regens`].
-    pub fn note_written(&self, entry: &str, digest: Digest) {
-        self.log.put(self.written_key(entry, digest), &true);
-    }
-
-    fn written_key(&self, entry: &str, digest: Digest) -> Digest {
-        let folder = self.problem.cases_folder.as_os_str().as_encoded_bytes();
-        Key::new("written").bytes(folder).value(&(entry, digest)).finish()
+    /// Notes a file that `regen` has just written, for [`Self::is_regens`].
+    pub fn note_written(&self, path: &Path, digest: Digest) {
+        let (key, state) = written(path, digest);
+        self.log.put(key, &state);
     }
 
     /// Holds an input to the format, to its group's bounds and to the validators.
@@ -305,4 +303,10 @@ impl<'a> Workshop<'a> {
             made = clean.content;
         }
     }
+}
+
+/// A file's key, and its state. That has its stamp, since a person may type what `regen` once wrote.
+fn written(path: &Path, digest: Digest) -> (Digest, String) {
+    let key = Key::new("written").bytes(path.as_os_str().as_encoded_bytes());
+    (key.finish(), Key::new("state").value(&(digest, Stamp::of(path))).finish().to_string())
 }

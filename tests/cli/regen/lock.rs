@@ -163,3 +163,14 @@ fn an_answer_under_another_judges_name_is_replaced_only_by_force_and_leaves_the_
     assert_eq!(workspace.read(&case("output7.txt")), "7\n");
     workspace.judge(&["check", "--deny-warnings"]).exits(0);
 }
+
+#[test]
+fn a_correction_stays_a_persons_though_regen_once_wrote_the_same() {
+    let workspace = regenerated();
+    let name = case("random/01.ans");
+    let right = workspace.read(&name);
+    break_the_reference(&workspace);
+    workspace.judge(&["regen", "--force"]).exits(0);
+    workspace.write(&name, &right).judge(&["regen"]).exits(1);
+    assert_eq!(workspace.read(&name), right);
+}
