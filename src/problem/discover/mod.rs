@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use self::spelling::Side;
+use self::spelling::{Reading, Side};
 use super::{Case, Data, LARGEST_CASE_FILE, MOST_CASES};
 use crate::diagnostic::Diagnostic;
 use crate::files::{extension, is_litter};
@@ -35,6 +35,15 @@ pub struct Discovery {
 struct Pair {
     input: Option<PathBuf>,
     answer: Option<PathBuf>,
+}
+
+/// A file that has no partner yet.
+struct Loose {
+    /// Its case's name, if it has a usual ending.
+    known_as: Option<String>,
+    /// Its path from the folder of cases.
+    below: String,
+    path: PathBuf,
 }
 
 impl Discovery {
@@ -151,39 +160,52 @@ impl Discovery {
         let lone = self.pairs.iter().filter_map(|(name, pair)| {
             Some((Some(name.clone()), pair.input.as_ref().xor(pair.answer.as_ref())?.clone()))
         });
-        let mut by_name = BTreeMap::<_, Vec<_>>::new();
-        for (known_as, path) in lone.chain(self.others.drain(..).map(|path| (None, path))) {
-            if let Some((name, side)) = spelling::read(&relative_path(&path, folder)) {
-                by_name.entry(name).or_default().push((side, known_as, path));
+        let mut loose: Vec<_> = (lone.chain(self.others.drain(..).map(|path| (None, path))))
+            .map(|(known_as, path)| Loose { known_as, below: relative_path(&path, folder), path })
+            .collect();
+        for read in [spelling::by_folder, spelling::by_name] {
+            loose = self.pair_by(read, loose);
+        }
+        for Loose { below, path, .. } in loose.iter().filter(|file| file.known_as.is_none()) {
+            let reading = spelling::by_name(below).or_else(|| spelling::by_folder(below));
+            let Some(Reading { name, .. }) = reading.filter(|_| extension(path) != "o") else {
+                continue;
+            };
+            if is_case_file(&path.with_extension("")) && extension(path) == "txt" {
+                self.skip(path, "its name ends in .txt; remove that ending to make it count");
+            } else if self.pairs.contains_key(&name) {
+                self.skip(path, &format!("there is a case `{name}` already"));
+            } else {
+                self.skip(path, "it is named as a case's file, but has not exactly one partner");
             }
         }
-        for (name, files) in by_name {
-            let is_pair = matches!(&files[..], [(one, ..), (other, ..)] if one != other);
+    }
+
+    /// Gives back the files that found no partner.
+    fn pair_by(&mut self, read: fn(&str) -> Option<Reading>, files: Vec<Loose>) -> Vec<Loose> {
+        let (mut by_shape, mut rest) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for file in files {
+            match read(&file.below) {
+                Some(Reading { shape, name, side }) => {
+                    by_shape.entry((name, shape)).or_default().push((side, file))
+                }
+                None => rest.push(file),
+            }
+        }
+        for ((name, _), files) in by_shape {
+            let is_pair = matches!(&files[..], [(one, _), (other, _)] if one != other);
             let is_taken = self.pairs.contains_key(&name)
-                && files.iter().all(|(_, known_as, _)| known_as.as_ref() != Some(&name));
-            if is_pair && !is_taken {
-                files
-                    .iter()
-                    .flat_map(|(_, known_as, _)| known_as)
-                    .for_each(|old| _ = self.pairs.remove(old));
-                files
-                    .into_iter()
-                    .for_each(|(side, _, path)| self.pair_up(name.clone(), side, path));
+                && files.iter().all(|(_, file)| file.known_as.as_ref() != Some(&name));
+            if !is_pair || is_taken {
+                rest.extend(files.into_iter().map(|(_, file)| file));
                 continue;
             }
-            for (.., path) in files.iter().filter(|(_, known_as, _)| known_as.is_none()) {
-                if is_case_file(&path.with_extension("")) && extension(path) == "txt" {
-                    self.skip(path, "its name ends in .txt; remove that ending to make it count");
-                } else if is_taken {
-                    self.skip(path, &format!("there is a case `{name}` already"));
-                } else {
-                    self.skip(
-                        path,
-                        "it is named as a case's file, but has not exactly one partner",
-                    );
-                }
+            for old in files.iter().flat_map(|(_, file)| &file.known_as) {
+                self.pairs.remove(old);
             }
+            files.into_iter().for_each(|(side, file)| self.pair_up(name.clone(), side, file.path));
         }
+        rest
     }
 
     fn add(&mut self, name: String, pair: Pair) {

@@ -18,47 +18,70 @@ impl Side {
     }
 }
 
-/// The case that a file would belong to, and as what. `path` is from the folder of cases.
-pub fn read(path: &str) -> Option<(String, Side)> {
-    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
-    let (sided, mut parts): (Vec<_>, Vec<_>) =
-        (folders.split_terminator('/')).partition(|folder| Side::named(folder).is_some());
+/// What a file's name says of it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Reading {
+    /// Its path less what names the side. Only files of one shape are partners.
+    pub shape: String,
+    /// The name of its case.
+    pub name: String,
+    pub side: Side,
+}
+
+/// Goes by a folder such as `in/`. `path` is from the folder of cases.
+pub fn by_folder(path: &str) -> Option<Reading> {
+    let (folders, side, file) = split(path);
+    let name = folders + file;
+    has_no_other_ending(file).then_some(Reading { shape: name.clone(), name, side: side? })
+}
+
+/// Goes by the file's ending, or else by a word in its name.
+pub fn by_name(path: &str) -> Option<Reading> {
+    const JOINTS: [char; 4] = ['.', '-', '_', ' '];
+    let (folders, _, file) = split(path);
+    let (before, word, after) = match file.rsplit_once('.') {
+        Some((stem, "a" | "ok" | "sol")) => (format!("{stem}."), "ans", ""),
+        Some((stem, end)) if Side::named(end).is_some() => (format!("{stem}."), end, ""),
+        _ if file.bytes().all(|byte| byte.is_ascii_digit()) => (format!("{file}."), "in", ""),
+        _ => around_side(file).filter(|_| has_no_other_ending(file))?,
+    };
+    let name = before.trim_end_matches(JOINTS).to_owned() + after;
+    let name = name.trim_start_matches(JOINTS);
+    // `a.o` is no answer to `a.in`.
+    let gap = if word.len() == 1 { "/" } else { "//" };
+    let shape = format!("{folders}{before}{gap}{after}");
+    // With no name left, `input.txt` and `output.txt` are most likely someone's scratch.
+    (!name.is_empty()).then_some(Reading { shape, name: folders + name, side: Side::named(word)? })
+}
+
+/// The folders that name no side, the side that the others name, and the file less `.txt`.
+fn split(path: &str) -> (String, Option<Side>, &str) {
+    let (folders, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    let side_of = |folder: &str| Side::named(folder.trim_end_matches('/'));
     let file = match file.rsplit_once('.') {
         Some((stem, end)) if ["txt", "dat"].contains(&&*end.to_ascii_lowercase()) => stem,
         _ => file,
     };
-    let (name, side) = match file.rsplit_once('.') {
-        Some((stem, "a" | "ok" | "sol")) => (stem.to_owned(), Side::Answer),
-        Some((stem, end)) if let Some(side) = Side::named(end) => (stem.to_owned(), side),
-        Some((_, end)) if !is_number(end) => return None,
-        _ => {
-            let of_folder = || Side::named(sided.last()?);
-            let bare =
-                || Some((file.to_owned(), of_folder().or(is_number(file).then_some(Side::Input))?));
-            // Without a number, `input.txt` and `output.txt` are most likely someone's scratch.
-            without_side(file).or_else(bare).filter(|(name, _)| {
-                !sided.is_empty() || name.contains(|c: char| c.is_ascii_digit())
-            })?
-        }
-    };
-    parts.push(&name);
-    (!name.is_empty()).then(|| (parts.join("/"), side))
+    let folders = folders.split_inclusive('/');
+    (
+        folders.clone().filter(|it| side_of(it).is_none()).collect(),
+        folders.rev().find_map(side_of),
+        file,
+    )
 }
 
-fn is_number(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
+/// `.py` says what a file is, where `.1` and `.1a` are parts of its name.
+fn has_no_other_ending(file: &str) -> bool {
+    file.rsplit_once('.').is_none_or(|(_, end)| end.contains(|c: char| c.is_ascii_digit()))
 }
 
-/// A name less its last word that names a side, and that side.
-fn without_side(name: &str) -> Option<(String, Side)> {
-    const JOINTS: [char; 4] = ['.', '-', '_', ' '];
+/// A name's last word that names a side, with what stands before and after it.
+fn around_side(name: &str) -> Option<(String, &str, &str)> {
     let mut start = name.len();
     for word in name.rsplit(|c: char| !c.is_alphabetic()) {
         start -= word.len();
-        if let Some(side) = Side::named(word) {
-            let rest =
-                name[..start].trim_end_matches(JOINTS).to_owned() + &name[start + word.len()..];
-            return Some((rest.trim_start_matches(JOINTS).to_owned(), side));
+        if Side::named(word).is_some() {
+            return Some((name[..start].to_owned(), word, &name[start + word.len()..]));
         }
         start = name.floor_char_boundary(start.saturating_sub(1));
     }
@@ -69,26 +92,48 @@ fn without_side(name: &str) -> Option<(String, Side)> {
 mod tests {
     use super::*;
 
+    fn case_of(input: &str, answer: &str) -> Option<String> {
+        [by_folder, by_name].into_iter().find_map(|read| {
+            let (input, answer) = (read(input)?, read(answer)?);
+            let has_both = (input.side, answer.side) == (Side::Input, Side::Answer);
+            (has_both && input.shape == answer.shape).then_some(input.name)
+        })
+    }
+
     #[test]
     fn both_files_of_a_case_give_one_name() {
         let pairs = [
             ("input1.txt", "output1.txt", "1"),
-            ("sample/in2.TXT", "sample/ans2.TXT", "sample/2"),
+            ("input_big.txt", "output_big.txt", "big"),
+            ("sample/in2.TXT", "sample/ans2.txt", "sample/2"),
             ("input/input00.txt", "output/output00.txt", "00"),
-            ("in/big.txt", "out/big.txt", "big"),
+            ("in/no_answer.txt", "out/no_answer.txt", "no_answer"),
+            ("in/n1.5e.txt", "out/n1.5e.txt", "n1.5e"),
             ("g/input/1.in", "g/output/1.out", "g/1"),
             ("01", "01.a", "01"),
             ("I.1", "O.1", "1"),
-            ("x.in.1", "x.out.1", "x.1"),
+            ("x.in.1a", "x.out.1a", "x.1a"),
+            ("x.i3", "x.o3", "x3"),
             ("b.in.txt", "b.out.txt", "b"),
             ("題→test_3_input.txt", "題→test_3_expected.txt", "題→test_3"),
         ];
         for (input, answer, name) in pairs {
-            assert_eq!(read(input), Some((name.to_owned(), Side::Input)), "{input}");
-            assert_eq!(read(answer), Some((name.to_owned(), Side::Answer)), "{answer}");
+            assert_eq!(case_of(input, answer).as_deref(), Some(name), "{input}");
         }
-        for other in ["input.txt", "input1.py", "notes2.txt", "print1", "in/README.md", "in/in"] {
-            assert_eq!(read(other), None, "{other}");
+    }
+
+    #[test]
+    fn other_files_make_no_case() {
+        let strangers = [
+            ("input.txt", "output.txt"),
+            ("input1.py", "output1.py"),
+            ("print1", "about1"),
+            ("in/README.md", "out/README.md"),
+            ("a.in", "a.o"),
+            ("1.in", "out1.txt"),
+        ];
+        for (input, answer) in strangers {
+            assert_eq!(case_of(input, answer), None, "{input}");
         }
     }
 }
