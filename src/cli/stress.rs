@@ -81,6 +81,11 @@ pub fn run(args: &Args, shell: &Shell) -> Result<Outcome> {
     )?;
     let engine = shell.engine(&args.engine, &workspace, std::slice::from_ref(&problem), &[])?;
     shell.with_progress(|| loading::complete(&engine, &mut problem))?;
+    if args.save.is_some() && args.reference.is_some() && problem.reference.is_some() {
+        shell.warn(
+            "a saved answer comes from --reference; `judge check` holds it to the problem's own",
+        );
+    }
     stand_ins.put_into(&mut problem);
     shell.show_findings(&problem.findings);
     shell.inform(&format!("{}, isolation: {}\n", heading(&problem, &plan), engine.isolation()));

@@ -1,6 +1,6 @@
 //! `--reference`, `--generator` and `--input-format`, for a problem that is only its samples.
 
-use crate::regen::GENERATOR_C;
+use crate::regen::{GENERATOR_C, with_reference};
 use crate::support::{SUM_C, Workspace};
 
 /// `sol.c` is wrong where its first number is 7 or more.
@@ -36,6 +36,11 @@ fn a_format_draws_and_shrinks_and_the_result_joins_the_samples() {
     assert_eq!(workspace.report(&stress(&flags), 1)["counterexample"]["input"], "7 0\n");
     assert_eq!(workspace.read("samples/found.ans"), "7\n");
     workspace.judge(&["run", "samples", "sol.c"]).exits(1).says("WA on found");
+
+    let workspace = with_reference("[input]\nformat = 'int(-9, 99) int(-9, 99)'");
+    workspace.write("a.c", SUM_C);
+    let call = ["stress", "sum", "a.c", "--reference", "a.c", "--runs", "1", "--save", "x"];
+    workspace.judge(&call).exits(0).says("a saved answer comes from --reference");
 }
 
 #[test]
