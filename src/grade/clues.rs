@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
+use super::folder::Contents;
 use super::listing::{Item, Kind, list};
 use super::names::ProblemIds;
+use super::program_at;
 use crate::files;
 use crate::language::Languages;
 use crate::problem::JuryFolder;
+use crate::program::language_of;
 use crate::text::{did_you_mean, nearest, shown_path};
 
 /// Stray files with these names were not named for a contestant.
@@ -38,28 +41,54 @@ impl<'a> Clues<'a> {
         self.problem_of(item).or_else(|| self.ids.find_attempted(self.stem(item)))
     }
 
-    /// The problem that ends a name such as `smith_1234_sum`, as course platforms make them.
-    pub fn problem_at_end(&self, item: &Item) -> Option<&'a str> {
+    /// The problem that ends a name such as `smith_1234_sum`, as course platforms make them. A
+    /// single letter is more likely an initial.
+    pub fn other_problem_at_end(&self, item: &Item, own: &str) -> Option<&'a str> {
         let stem = self.stem(item);
-        stem.match_indices('_').find_map(|(at, _)| self.ids.find_attempted(&stem[at + 1..]))
+        (stem.match_indices('_').find_map(|(at, _)| self.ids.find_attempted(&stem[at + 1..])))
+            .filter(|&found| found != own && found.chars().count() > 1)
+    }
+
+    /// Whether a folder is one program for `problem`, and not a jury's or a whole class's programs.
+    pub fn is_one_upload(&self, folder: &Item, problem: &str) -> bool {
+        let items = list(&folder.path, &|_| None).unwrap_or_default();
+        let path = &folder.path;
+        !path.is_symlink()
+            && items.iter().chain([folder]).all(|item| jury_folder_like(item).is_none())
+            && items.iter().all(|item| self.other_problem_at_end(item, problem).is_none())
+            && Contents::of(path).programs(path, self.languages).contains(path)
+            && language_of(&program_at(path.clone()), self.languages).is_ok()
+    }
+
+    /// Whether a build left this item beside its source, which is among `others`. A class need not
+    /// be named for its source, so any will do where all are one sender's.
+    pub fn is_leftover(&self, item: &Item, others: &[Item], are_one_senders: bool) -> bool {
+        let ending = files::extension(&item.path);
+        let name = self.stem(item).split('$').next();
+        let made_it = |other: &Item| {
+            let is_jvm = ["java", "kt"].contains(&&*files::extension(&other.path));
+            self.is_source(&other.path) && name == Some(self.stem(other))
+                || are_one_senders && ending == "class" && is_jvm
+        };
+        item.kind == Kind::File
+            && ["exe", "o", "obj", "class", "pyc"].contains(&&*ending)
+            && others.iter().any(made_it)
+    }
+
+    /// Why an item in a contestant's folder is for no problem.
+    pub fn unknown_problem(&self, item: &Item) -> String {
+        let inside = match item.kind {
+            Kind::Folder => ", nor is that of anything near the top of it",
+            _ => "",
+        };
+        let reason = self.flaw(item).unwrap_or_else(|| format!("its name is no problem's{inside}"));
+        format!("{reason}; the nearest problem is `{}`", self.nearest_problem(&item.path))
     }
 
     pub fn sender_of<'i>(&self, item: &'i Item) -> Option<&'i str> {
         let stem = self.stem(item);
         let is_paper = PAPERS.contains(&&*stem.to_lowercase()) || files::is_header(&item.path);
         (!is_paper || item.kind == Kind::Folder || self.is_source(&item.path)).then_some(stem)
-    }
-
-    /// Whether a build of the sender's left this item beside its source, which is among `others`.
-    pub fn is_leftover(&self, item: &Item, others: &[Item]) -> bool {
-        let ending = files::extension(&item.path);
-        let made_it = |other: &Item| match &*ending {
-            "class" => ["java", "kt"].contains(&&*files::extension(&other.path)),
-            _ => self.is_source(&other.path) && self.stem(other) == self.stem(item),
-        };
-        item.kind == Kind::File
-            && ["exe", "o", "obj", "class", "pyc"].contains(&&*ending)
-            && others.iter().any(made_it)
     }
 
     fn stem<'i>(&self, item: &'i Item) -> &'i str {
@@ -117,12 +146,6 @@ impl<'a> Clues<'a> {
 /// The jury folder that an item is, or is nearly named as.
 pub fn jury_folder_like(item: &Item) -> Option<&'static str> {
     jury_folder_named(&item.name).filter(|_| item.path.is_dir())
-}
-
-/// Whether a folder is, or has at its top, something like a jury folder.
-pub fn holds_jury(folder: &Item) -> bool {
-    let items = list(&folder.path, &|_| None).unwrap_or_default();
-    items.iter().chain([folder]).any(|item| jury_folder_like(item).is_some())
 }
 
 fn jury_folder_named(name: &str) -> Option<&'static str> {

@@ -1,9 +1,9 @@
 //! Finds whose program is for which problem, and accounts for every file that is neither.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::clues::{ARCHIVE, Clues, holds_jury, jury_folder_like};
+use super::clues::{ARCHIVE, Clues, jury_folder_like};
 use super::folder::Contents;
 use super::listing::{Fence, Item, Kind, is_archive, list};
 use super::names::{ProblemIds, Roster};
@@ -50,6 +50,13 @@ struct Stray {
     /// The problem that it was surely meant for.
     problem: Option<String>,
     finding: Finding,
+}
+
+/// How much had been found at some point.
+#[derive(Clone, Copy)]
+struct Mark {
+    submissions: usize,
+    strays: usize,
 }
 
 struct Finder<'a> {
@@ -103,12 +110,12 @@ impl Finder<'_> {
             _ if item.is_hidden() => self.hidden(item, Origin::default()),
             (Kind::Folder, Some(problem), _) => self.problem_folder(item, problem),
             (Kind::Folder, None, _) => self.contestant_folder(item),
-            (_, None, Some(problem)) => match self.clues.problem_at_end(item) {
-                Some(other) if other != problem && other.chars().count() > 1 => {
+            (_, None, Some(problem)) => match self.clues.other_problem_at_end(item, problem) {
+                Some(other) => {
                     let reason = format!("its name ends in that of another problem, `{other}`");
                     self.stray(&item.path, Origin::default(), &reason);
                 }
-                _ => self.named_for_sender(item, problem),
+                None => self.named_for_sender(item, problem),
             },
             (_, problem, _) => {
                 let is_folder_like = item.is_archive() || item.path.is_symlink();
@@ -161,19 +168,16 @@ impl Finder<'_> {
         let fence = |to: &Path| {
             outer(to).or((!to.starts_with(&own)).then_some("outside this contestant's folder"))
         };
-        let (found, known) = (self.submissions.len(), self.strays.len());
+        let start = self.mark();
         self.named_for_problems(folder, &folder.name, &fence, 1);
-        let is_idle = self.submissions.len() == found
-            && self.strays[known..].iter().all(|stray| stray.problem.is_none());
-        let is_program =
-            || language_of(&program_at(folder.path.clone()), self.clues.languages).is_ok();
-        // Where nothing is named for any problem, the one that the user named is meant.
-        if let Some(problem) = self
-            .search
-            .loose_files_are_for
-            .filter(|_| is_idle && !folder.path.is_symlink() && !holds_jury(folder) && is_program())
+        // Where no program is named for any problem, the one that the user named is meant.
+        if let Some(problem) = self.search.loose_files_are_for
+            && self.submissions.len() == start.submissions
+            && self.problems_since(start).all(|own| own == problem)
+            && self.clues.is_one_upload(folder, problem)
         {
-            self.strays.truncate(known);
+            let strays = self.strays.split_off(start.strays);
+            self.strays.extend(strays.into_iter().filter(|stray| stray.problem.is_some()));
             self.program(folder, &folder.name, problem);
         }
     }
@@ -185,37 +189,40 @@ impl Finder<'_> {
                 self.hidden(&item, origin);
                 continue;
             }
-            if let Some(problem) = self.clues.problem_attempted(&item) {
+            if let Some(problem) = self.clues.problem_of(&item) {
                 self.program(&item, sender, problem);
                 continue;
             }
+            let attempted = self.clues.problem_attempted(&item);
             // Jury programs under a mistyped problem's name must not reach the scoreboard.
             let may_enter = !item.path.is_symlink() && jury_folder_like(&item).is_none();
             if item.kind == Kind::Folder && may_enter && depth < DEEPEST {
-                let known = self.strays.len();
-                let found = self.submissions.len();
+                let start = self.mark();
                 self.named_for_problems(&item, sender, fence, depth + 1);
-                let is_meant = |stray: &Stray| stray.problem.is_some();
-                if self.submissions.len() > found || self.strays[known..].iter().any(is_meant) {
+                // `sum_solution/` may hold the programs for other problems too.
+                if self.problems_since(start).any(|own| Some(own) != attempted) {
                     continue;
                 }
-                // One finding for the folder says more than one for each file in it.
-                self.strays.truncate(known);
+                // One program or one finding for the folder says more than one for each file in it.
+                self.submissions.truncate(start.submissions);
+                self.strays.truncate(start.strays);
             }
-            let nearest = self.clues.nearest_problem(&item.path);
-            let hint = if item.kind == Kind::Folder {
-                ", nor is that of anything near the top of it"
-            } else {
-                ""
-            };
-            let reason =
-                self.clues.flaw(&item).unwrap_or_else(|| format!("its name is no problem's{hint}"));
-            self.stray(
-                &item.path,
-                origin,
-                &format!("{reason}; the nearest problem is `{nearest}`"),
-            );
+            match attempted {
+                Some(problem) => self.program(&item, sender, problem),
+                None => self.stray(&item.path, origin, &self.clues.unknown_problem(&item)),
+            }
         }
+    }
+
+    fn mark(&self) -> Mark {
+        Mark { submissions: self.submissions.len(), strays: self.strays.len() }
+    }
+
+    /// The problems that all which was found since `start` is surely meant for.
+    fn problems_since(&self, start: Mark) -> impl Iterator<Item = &str> {
+        let judged = self.submissions[start.submissions..].iter().map(|sent| &*sent.problem);
+        judged
+            .chain(self.strays[start.strays..].iter().filter_map(|stray| stray.problem.as_deref()))
     }
 
     fn program(&mut self, item: &Item, sender: &str, problem: &str) {
@@ -275,8 +282,10 @@ impl Finder<'_> {
             self.stray(&folder.path, origin, &format!("it cannot be read: {error}"));
             Vec::new()
         });
-        let are_left: Vec<_> =
-            items.iter().map(|item| self.clues.is_leftover(item, &items)).collect();
+        let are_left: Vec<_> = items
+            .iter()
+            .map(|item| self.clues.is_leftover(item, &items, origin.sender.is_some()))
+            .collect();
         items
             .into_iter()
             .zip(are_left)
@@ -302,6 +311,8 @@ impl Finder<'_> {
         let is_wanted = |id: &String| search.problems.iter().any(|problem| problem.id == *id);
         submissions.retain(|submission| is_wanted(&submission.problem));
         strays.retain(|stray| stray.problem.as_ref().is_none_or(is_wanted));
+        let mut told = HashSet::new();
+        strays.retain(|stray| told.insert(stray.finding.path.clone()));
         let names = roster.settle();
         for submission in &mut submissions {
             submission.contestant = names[&submission.contestant].clone();

@@ -51,13 +51,22 @@ impl Contents {
         let sources: Vec<_> = self.sources(languages).collect();
         let apart =
             (2..=MOST_ATTEMPTS).contains(&sources.len()).then(|| self.standing_apart(&sources));
-        let apart = apart.flatten().unwrap_or_default();
-        if apart.len() == sources.len() && !apart.is_empty() {
-            return apart.into_iter().map(|(path, _)| path.clone()).collect();
-        }
+        let mut apart = apart.flatten().unwrap_or_default();
+        let is_split = apart.len() == sources.len() && !apart.is_empty();
+        // A `main.py` may load the rest in a way that its text does not show.
+        let is_entry = |&(path, language): &Source<'_>| {
+            is_script(language)
+                && path.parent() == Some(folder)
+                && stem_of(path).trim_matches('_') == "main"
+        };
+        let is_whole = !is_split || apart.iter().any(is_entry);
         // Sources that are compiled together need not name each other.
-        let scripts = apart.into_iter().filter(|(_, language)| is_script(language));
-        [folder.to_owned()].into_iter().chain(scripts.map(|(path, _)| path.clone())).collect()
+        apart.retain(|(_, language)| is_split || is_script(language));
+        if sources.iter().all(|(_, language)| language.id == sources[0].1.id) {
+            apart.retain(|source| !is_entry(source));
+        }
+        let whole = is_whole.then(|| folder.to_owned());
+        whole.into_iter().chain(apart.into_iter().map(|(path, _)| path.clone())).collect()
     }
 
     /// The sources that can start a program, name no other file, and are named by none.

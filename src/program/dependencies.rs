@@ -105,14 +105,16 @@ pub fn names(text: &[u8], path: &Path) -> bool {
 
 /// Whether a line that brings in modules has this one on it.
 pub fn imports(text: &[u8], module: &str) -> bool {
-    word_places(text, module).any(|at| {
-        let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |feed| feed + 1);
-        let end = memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |feed| at + feed);
-        let line = &text[start..end];
+    const KEYWORDS: [&str; 6] = ["import", "from", "require", "mod", "__import__", "import_module"];
+    let ends = memchr::memchr_iter(b'\n', text)
+        .filter(|&feed| !matches!(text[..feed].last(), Some(b'\\' | b'(')));
+    let mut start = 0;
+    ends.chain([text.len()]).any(|end| {
+        let statement = &text[std::mem::replace(&mut start, end)..end];
+        let has = |word| word_places(statement, word).next().is_some();
         // A name alone on its line may belong to a list that an earlier line opened.
-        let is_listed = line.trim_ascii().strip_suffix(b",") == Some(module.as_bytes());
-        let keywords = ["import", "from", "require", "mod", "__import__", "import_module"];
-        is_listed || keywords.iter().any(|word| word_places(line, word).next().is_some())
+        let is_listed = statement.trim_ascii().strip_suffix(b",") == Some(module.as_bytes());
+        has(module) && (is_listed || KEYWORDS.into_iter().any(has))
     })
 }
 

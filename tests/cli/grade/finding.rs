@@ -209,7 +209,50 @@ fn uploads_for_one_problem_may_have_any_name_but_another_problems() {
     let workspace = contest();
     workspace.write("submissions/a/homework.c", SUM_C).write("submissions/b_17_sum.c", SUM_C);
     workspace.write("submissions/c_18_two-sum.c", SUM_C).write("submissions/d/two-sum.c", SUM_C);
+    for path in ["class/e.c", "class/f.c", "g/g_19_two-sum.c"] {
+        workspace.write(&format!("submissions/{path}"), SUM_C);
+    }
+    workspace.write("submissions/a/sum_1.in", "1 2");
     let report = workspace.report(&["grade", "submissions", "--problem", "sum"], 0);
     assert_eq!(verdicts(&report), ["a sum AC", "b_17_sum sum AC"]);
-    assert_unmatched(&report, &[("c_18_two-sum.c", "another problem")]);
+    let strays = ["c_18_two-sum.c", "class/e.c", "class/f.c", "g/g_19_two-sum.c", "a/sum_1.in"];
+    assert_unmatched(&report, &strays.map(|path| (path, "")));
+}
+
+#[test]
+fn a_module_that_is_loaded_in_an_unusual_way_stays_with_its_program() {
+    if !has("python3") {
+        return;
+    }
+    let workspace = contest();
+    let right = "print(sum(map(int, input().split())))";
+    workspace.write("submissions/a/sum/main.py", "__import__('ad' + 'der')");
+    workspace.write("submissions/b/sum/sum.py", "import sys, \\\n  adder");
+    workspace.write("submissions/a/sum/adder.py", right).write("submissions/b/sum/adder.py", right);
+    let results = lines(&workspace.report(&["grade"], 0), "results", &["program", "verdict"]);
+    let folders = ["submissions/a/sum AC", "submissions/a/sum/adder.py AC", "submissions/b/sum AC"];
+    assert_eq!(results, folders);
+}
+
+#[test]
+fn a_folder_with_a_mark_is_one_program_unless_it_holds_another_problems() {
+    let workspace = contest();
+    for path in ["a/sum_solution/sum", "a/sum_solution/two-sum", "b/two-sum-2024/sum"] {
+        workspace.write(&format!("submissions/{path}"), RIGHT);
+    }
+    workspace.write("submissions/c/sum_v2/sum.c", "int solve(void); int main(void) { solve(); }");
+    workspace.write("submissions/c/sum_v2/solve.c", SUM_C.replace("main", "solve"));
+    let report = workspace.report(&["grade"], 0);
+    assert_eq!(verdicts(&report), ["a sum AC", "a two-sum AC", "b sum AC", "c sum AC"]);
+}
+
+#[test]
+fn one_senders_class_file_is_not_taken_for_anothers_leftover() {
+    let workspace = contest();
+    workspace.write("submissions/two-sum/a", RIGHT).write("submissions/sum/B.java", "");
+    for name in ["B", "B$1", "c"] {
+        workspace.write(&format!("submissions/sum/{name}.class"), "");
+    }
+    workspace.write("judge.toml", "[language.java]\ncompile = ['no-such-compiler']");
+    assert_unmatched(&workspace.report(&["grade"], 3), &[("sum/c.class", "")]);
 }
