@@ -41,6 +41,8 @@ pub struct Inputs<'a> {
     pub too_large: u32,
     /// The most sub-cases, once more have proved too many for the time limit.
     eased_cases: Option<u32>,
+    /// The same for sub-cases of the least size, of which a slow program may still manage many.
+    eased_least_cases: Option<u32>,
 }
 
 struct Command<'a> {
@@ -88,9 +90,17 @@ impl<'a> Inputs<'a> {
     pub fn new(bench: &'a Bench<'a>, Search { seed, by_generator, .. }: Search) -> Result<Self> {
         let problem = bench.examiner.problem;
         let format = problem.input.format.as_ref().filter(|_| !by_generator);
-        let (commands, most_cases, eased_cases) = Default::default();
-        let mut inputs =
-            Self { bench, seed, format, commands, most_cases, too_large: u32::MAX, eased_cases };
+        let (commands, most_cases, eased_cases, eased_least_cases) = Default::default();
+        let mut inputs = Self {
+            bench,
+            seed,
+            format,
+            commands,
+            most_cases,
+            too_large: u32::MAX,
+            eased_cases,
+            eased_least_cases,
+        };
         // A validator may refuse most of what the format gives, so then generators take turns too.
         if format.is_none() || !problem.input.validators.is_empty() {
             inputs.commands = inputs.sized_commands()?;
@@ -126,9 +136,13 @@ impl<'a> Inputs<'a> {
         Ok(sized.into_iter().map(|(_, command)| command).collect())
     }
 
-    /// From now on, inputs have far fewer sub-cases than this.
-    pub fn ease_off(&mut self, cases: usize) {
-        self.eased_cases = Some(u32::try_from(cases / 4).unwrap_or(u32::MAX).max(1));
+    /// From now on, inputs have far fewer sub-cases than the one at `place`, which had `cases`.
+    pub fn ease_off(&mut self, place: u64, cases: usize) {
+        let fewer = u32::try_from(cases / 4).unwrap_or(u32::MAX).max(1);
+        self.eased_cases = Some(self.eased_cases.map_or(fewer, |most| most.min(fewer)));
+        if self.format_turn(place).is_none_or(|(_, turn)| Step::at(turn).size == 1) {
+            self.eased_least_cases = Some(fewer);
+        }
     }
 
     /// The place after the last input.
@@ -174,8 +188,8 @@ impl<'a> Inputs<'a> {
             many if many > USUAL_ROUNDS => many.min(self.most_cases(format)),
             usual => usual,
         };
-        let scale =
-            Scale::up_to(step.size).with_cases(cases.min(self.eased_cases.unwrap_or(cases)));
+        let eased = if step.size == 1 { self.eased_least_cases } else { self.eased_cases };
+        let scale = Scale::up_to(step.size).with_cases(cases.min(eased.unwrap_or(cases)));
         let scale = if step.is_filled && (cases == 1 || self.eased_cases.is_none()) {
             scale.filled()
         } else {

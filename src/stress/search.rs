@@ -97,7 +97,7 @@ impl Searcher<'_> {
         let (judged, input) = match halt {
             Halt::Failed(failure) => {
                 let input = failure.input.clone();
-                (self.confirm(failure, tally), input)
+                (self.confirm(place, failure, tally), input)
             }
             Halt::Trouble(trouble, input) => (Err(trouble), input),
         };
@@ -117,7 +117,12 @@ impl Searcher<'_> {
     }
 
     /// A time-out may be the fault of the load, or of an input with more sub-cases than was meant.
-    fn confirm(&mut self, failure: Failure, tally: &mut Tally) -> Result<Option<Failure>, Trouble> {
+    fn confirm(
+        &mut self,
+        place: u64,
+        failure: Failure,
+        tally: &mut Tally,
+    ) -> Result<Option<Failure>, Trouble> {
         if failure.result.verdict != Verdict::TimeLimitExceeded {
             return Ok(Some(failure));
         }
@@ -132,7 +137,7 @@ impl Searcher<'_> {
             }
         }
         if spent > self.bench.time_limit() / 2 {
-            self.inputs.ease_off(parts.len());
+            self.inputs.ease_off(place, parts.len());
             tally.warnings.push(format!(
                 "the program needs too long for {} together, which does not count as the format \
                  sets no bound on their number",

@@ -102,6 +102,14 @@ fn each_wrong_bone_program_is_caught_soon_and_shrunk_to_one_small_maze() {
 }
 
 #[test]
+fn a_program_too_slow_for_many_large_mazes_is_still_tried_on_very_many_small_ones() {
+    let program = format!("submissions/{BONE}/run_time_error/short_answer_list.c");
+    let limits = ["--runs=200", "--duration=10m", "--shrink-duration=0"];
+    let report = bone().report(&[&["stress", BONE, &program, "--seed=1"], &limits[..]].concat(), 1);
+    assert_eq!(report["counterexample"]["verdict"], "RE");
+}
+
+#[test]
 fn the_input_both_outputs_the_seed_and_the_explanation_are_shown() {
     let program = format!("submissions/{BONE}/wrong_answer/lower_case.c");
     let shown = bone().judge(&["stress", BONE, &program, "--seed", "7"]).exits(1);
