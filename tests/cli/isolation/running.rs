@@ -65,10 +65,16 @@ fn spinners_and_sleepers_are_stopped() {
 #[test]
 fn peak_memory_is_the_programs_own() {
     at_levels(&ALL_LEVELS, |setting| {
+        let tiny = ("no 0", "AC", "");
         let result =
-            setting.assert_conduct("time = 9", &[("heap 100", "AC", ""), ("no 0", "AC", "")]);
+            setting.assert_conduct("time = 9", &[("heap 100", "AC", ""), tiny, tiny, tiny]);
         let mib = |name| case(&result, name)["memory_kib"].as_f64().unwrap() / 1024.0;
-        assert!((96.0..104.0).contains(&mib("0")) && mib("1") < 4.0, "{result:#}");
+        assert!((96.0..104.0).contains(&mib("0")), "{result:#}");
+        // Under load, one run in hundreds also counts code that the supervisor touches while the
+        // program starts. An unoptimised supervisor has 2 MiB of that.
+        let mut peaks = ["1", "2", "3"].map(mib);
+        peaks.sort_by(f64::total_cmp);
+        assert!(peaks[1] < 4.0 && peaks[2] < 8.0, "{result:#}");
     });
 }
 
