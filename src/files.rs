@@ -171,17 +171,16 @@ pub fn locate(path: &Path) -> io::Result<PathBuf> {
 pub fn locate_program(name: &Path) -> Result<PathBuf, Diagnostic> {
     locate(name).map_err(|error| {
         let message = format!("cannot find the program {}: {error}", shown_path(name));
-        Diagnostic::new(message).help(program_hint(name))
+        Diagnostic::new(message).help(command_hint(name).or_else(|| similar_name(name)))
     })
 }
 
-/// What may have been meant by a program that is not there.
-pub fn program_hint(missing: &Path) -> Option<String> {
+/// A hint for someone who named a command such as `python3` in place of a program.
+pub fn command_hint(missing: &Path) -> Option<String> {
     let is_command = missing.components().count() == 1
         && missing.extension().is_none()
         && which::which(missing).is_ok();
-    let advice = "name the source file itself; the judge builds and runs it";
-    similar_name(missing).filter(|_| !is_command).or(is_command.then(|| advice.to_owned()))
+    is_command.then(|| "name the source file itself; the judge builds and runs it".to_owned())
 }
 
 /// A hint that names the file beside a missing one that was probably meant.

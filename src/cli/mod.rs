@@ -33,7 +33,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::shell::Shell;
 use crate::error::{Error, Result};
 use crate::report::terminal::diagnostics;
-use crate::text::{did_you_mean, nearest};
+use crate::text::close_match;
 
 /// Judge programs against a problem's cases: sandboxed, in parallel, with readable diffs
 #[derive(Parser)]
@@ -127,11 +127,10 @@ pub fn main() -> ExitCode {
 /// clap's own measure of likeness finds nothing for a short word such as `rnu`.
 fn with_nearest_command(mut error: clap::Error) -> clap::Error {
     let judge = Cli::command();
-    let names = || judge.get_subcommands().map(clap::Command::get_name);
+    let names = judge.get_subcommands().map(clap::Command::get_name);
     if let Some(ContextValue::String(typed)) = error.get(ContextKind::InvalidSubcommand)
         && error.get(ContextKind::SuggestedSubcommand).is_none()
-        && let Some(meant) =
-            nearest(typed, names()).filter(|_| did_you_mean(typed, names()).is_some())
+        && let Some(meant) = close_match(typed, names)
     {
         error.insert(ContextKind::SuggestedSubcommand, ContextValue::String(meant.to_owned()));
     }

@@ -10,7 +10,7 @@ use crate::files;
 use crate::language::Languages;
 use crate::problem::JuryFolder;
 use crate::program::language_of;
-use crate::text::{did_you_mean, nearest, shown_path};
+use crate::text::{close_match, nearest, shown_path};
 
 /// Stray files with these names were not named for a contestant.
 const PAPERS: [&str; 6] = ["readme", "license", "makefile", "notes", "submissions", "index"];
@@ -36,9 +36,9 @@ impl<'a> Clues<'a> {
         self.ids.find(&item.name).or_else(|| self.ids.find(self.stem(item)))
     }
 
-    /// Like [`Self::problem_of`], where a name can only be meant for a problem's: `sum_v2` will do.
+    /// The problem of a name such as `sum_v2`, for where a name can only be meant for a problem's.
     pub fn problem_attempted(&self, item: &Item) -> Option<&'a str> {
-        self.problem_of(item).or_else(|| self.ids.find_attempted(self.stem(item)))
+        self.ids.find_attempted(self.stem(item))
     }
 
     /// The problem that ends a name such as `smith_1234_sum`, as course platforms make them. A
@@ -64,15 +64,16 @@ impl<'a> Clues<'a> {
     /// be named for its source, so any will do where all are one sender's.
     pub fn is_leftover(&self, item: &Item, others: &[Item], are_one_senders: bool) -> bool {
         let ending = files::extension(&item.path);
+        if item.kind != Kind::File || !["exe", "o", "obj", "class", "pyc"].contains(&&*ending) {
+            return false;
+        }
         let name = self.stem(item).split('$').next();
         let made_it = |other: &Item| {
             let is_jvm = ["java", "kt"].contains(&&*files::extension(&other.path));
             self.is_source(&other.path) && name == Some(self.stem(other))
                 || are_one_senders && ending == "class" && is_jvm
         };
-        item.kind == Kind::File
-            && ["exe", "o", "obj", "class", "pyc"].contains(&&*ending)
-            && others.iter().any(made_it)
+        others.iter().any(made_it)
     }
 
     /// Why an item in a contestant's folder is for no problem.
@@ -99,8 +100,8 @@ impl<'a> Clues<'a> {
     pub fn nearest_problem(&self, path: &Path) -> &'a str {
         let below = path.strip_prefix(self.folder).unwrap_or(path).with_extension("");
         let names: Vec<_> = below.iter().rev().map(|name| name.to_string_lossy()).collect();
-        let close = names.iter().find(|name| did_you_mean(name, self.ids.iter()).is_some());
-        close.or(names.first()).and_then(|name| nearest(name, self.ids.iter())).unwrap_or_default()
+        let close = names.iter().find_map(|name| close_match(name, self.ids.iter()));
+        close.or_else(|| nearest(names.first()?, self.ids.iter())).unwrap_or_default()
     }
 
     /// Why an item is no program, whatever its name.

@@ -67,10 +67,10 @@ impl Loader<'_> {
         let note = |error| {
             let help = if written.contains('\\') {
                 Some("write paths with `/`".to_owned())
-            } else if !written.contains('.') && which::which(written).is_ok() {
-                files::program_hint(written.as_ref())
             } else {
-                files::similar_name(&path).or(Some("paths are relative to this file".to_owned()))
+                files::command_hint(written.as_ref())
+                    .or_else(|| files::similar_name(&path))
+                    .or(Some("paths are relative to this file".to_owned()))
             };
             let message = format!("cannot find `{}`: {error}", printable(written));
             self.file.note(span, Diagnostic::new(message).help(help));

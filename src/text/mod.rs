@@ -8,7 +8,7 @@ mod suggest;
 pub use clean::{Blemishes, CleanReader, clean_bytes};
 pub use escape::{printable, printable_lines, shorten};
 pub use paths::{name_of, relative_path, shown_path, stem_of};
-pub use suggest::{did_you_mean, nearest};
+pub use suggest::{close_match, did_you_mean, nearest};
 
 /// `1 case`, `2 cases`.
 pub fn count(number: usize, noun: &str) -> String {

@@ -5,14 +5,21 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     best(typed, candidates).map(|(_, name)| name)
 }
 
+/// The candidate most like `typed`, if it is close.
+pub fn close_match<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    best(typed, candidates).filter(|(likeness, _)| *likeness >= 0.5).map(|(_, name)| name)
+}
+
 /// A hint that names the candidate most like `typed`, if one is close.
 pub fn did_you_mean<'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
     let candidates: Vec<_> = candidates.into_iter().collect();
-    let (_, name) =
-        best(typed, candidates.iter().copied()).filter(|(likeness, _)| *likeness >= 0.5)?;
+    let name = close_match(typed, candidates.iter().copied())?;
     // A word that a few names share could be short for any of them.
     let mut names: Vec<_> = candidates.into_iter().filter(|name| name.contains(typed)).collect();
     if names.len() > 3 || !names.contains(&name) {

@@ -60,8 +60,7 @@ impl Runner {
             }
             toolchain = proven;
         };
-        let mut messages =
-            sources.layout.in_own_words(&refusal.messages, Path::new(""), &sources.main_name);
+        let mut messages = with_own_name(&refusal.messages, &sources);
         if let Some(hint) = hints::for_compile_error(&messages, spec, language) {
             messages = format!("{messages}\nhint: {hint}");
         }
@@ -85,11 +84,7 @@ impl Runner {
             stored.map_or_else(|| self.make(key, sources, toolchain), |found| Ok(Ok(found)))?;
         Ok(built.map(|(folder, record)| Program {
             digest: Key::new("program").value(&(key, spec.role as u8)).finish(),
-            warnings: sources.layout.in_own_words(
-                &record.warnings,
-                Path::new(""),
-                &sources.main_name,
-            ),
+            warnings: with_own_name(&record.warnings, sources),
             role: spec.role,
             form: Form::Built(Box::new(Built {
                 folder,
@@ -163,4 +158,9 @@ fn write_sources(sources: &Sources, folder: &Path) -> io::Result<()> {
         fs::File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(bytes)?;
     }
     Ok(())
+}
+
+/// A compiler's messages, with the main file called what its author calls it.
+fn with_own_name(messages: &str, sources: &Sources) -> String {
+    sources.layout.in_own_words(messages, Path::new(""), &sources.main_name)
 }
